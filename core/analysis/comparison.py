@@ -1,0 +1,163 @@
+"""Compares a project's models: on its table of results, fold by fold, or case by case."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.areas import SCORE_METRICS, fold_values
+from core.analysis.held_out import held_out_decisions
+from core.analysis.points import Assessment, assessments
+from core.comparison.settings import Settings
+from core.data import Design, Floats, Integers, Predictions, Results
+from core.errors import InputError, Progress, no_progress
+from core.metrics.confusion import Confusion
+from core.metrics.table import METRICS
+from core.project import Project
+from core.text import listed, quoted
+
+COMPARABLE = {key: metric.name for key, metric in SCORE_METRICS.items()} | {
+    key: metric.short for key, metric in METRICS.items() if key != "baseline_accuracy"
+}
+_ALIASES = {
+    "error": "error_rate",
+    "sensitivity": "recall",
+    "tpr": "recall",
+    "ap": "average_precision",
+    "roc_auc": "auc",
+}
+
+
+def uses_table(project: Project) -> bool:
+    wants_predictions = project.predictions is not None and project.comparison.from_predictions
+    return project.results is not None and not wants_predictions
+
+
+def design_of(predictions: Predictions) -> Design:
+    folds = predictions.folds
+    if folds is None or predictions.leave_one_out:
+        return Design.CASES
+    if folds.datasets:
+        return Design.DATASETS
+    return Design.REPEATED if predictions.rows_per_case > 1.05 else Design.FOLDS
+
+
+def metric_of(project: Project) -> str:
+    """The chosen metric; else AUC where every model has it, and accuracy where not."""
+    wanted = project.comparison.metric
+    if wanted is not None:
+        key = wanted.strip().lower().replace("-", "_").replace(" ", "_")
+        if _ALIASES.get(key, key) not in COMPARABLE:
+            problem = f"{quoted(wanted)} is not a metric. There is {listed(COMPARABLE, 30)}."
+            raise InputError(problem, flag="--metric NAME")
+        return _ALIASES.get(key, key)
+    models = assessments(project)
+    scored = all(one.curve for one in models) and not (
+        models and models[0].predictions.leave_one_out
+    )
+    return "auc" if scored else "accuracy"
+
+
+def higher_is_better(key: str) -> bool:
+    return (SCORE_METRICS.get(key) or METRICS[key]).higher_is_better
+
+
+def metric_name(key: str, one: Assessment) -> str:
+    if key in METRICS:
+        name = one.tally.name_of(key)
+        return name.replace(METRICS[key].name, METRICS[key].short)
+    macro = one.class_count > 2 and len(one.model.scores) > 1 and SCORE_METRICS[key].of_steps
+    return SCORE_METRICS[key].name + (", macro" if macro else "")
+
+
+def fair_decisions(one: Assessment, notes: list[str], progress: Progress) -> Integers:
+    """Decisions that no row's own truth has had a say in, where the folds allow it."""
+    if one.point.unmet:
+        notes.append(f"{one.name} is at its starting point. {one.point.unmet}")
+    if not one.rule_reads_truth:
+        return one.decisions
+    held_out = held_out_decisions(one, progress)
+    notes.append(
+        "Each fold's threshold is chosen on the other folds."
+        if held_out is not None
+        else "Thresholds are chosen on the very rows that they are scored on, which flatters them."
+    )
+    return one.decisions if held_out is None else held_out
+
+
+def fold_results(project: Project, notes: list[str], progress: Progress = no_progress) -> Results:
+    """The metric for each fold and model, or for each data set where there are several."""
+    predictions, models = project.predictions, assessments(project)
+    if predictions is None or predictions.folds is None or not models:
+        raise InputError("Comparing by folds needs a fold column.", flag="--fold COL")
+    folds, key = predictions.folds, metric_of(project)
+    values = np.array([_by_fold(key, one, folds.rows, notes, progress) for one in models]).T
+    if np.isnan(values).all():
+        raise InputError(
+            f"{COMPARABLE[key]} is undefined in every fold. Choose another metric.",
+            flag="--metric NAME",
+        )
+    design = design_of(predictions)
+    blocks = folds.names
+    if folds.datasets:
+        blocks = tuple(dict.fromkeys(folds.datasets))
+        whole = ~np.isnan(values).any(axis=1)
+        members = [whole & (np.array(folds.datasets) == name) for name in blocks]
+        values = np.array(
+            [values[own].mean(axis=0) if own.any() else values[0] * np.nan for own in members]
+        )
+        if len(blocks) < len(folds.names):
+            notes.append("Each data set's folds are averaged first.")
+    return Results(
+        blocks,
+        tuple(one.name for one in models),
+        values,
+        Design.FOLDS if design is Design.CASES else design,
+        metric_name(key, models[0]),
+        higher_is_better(key),
+        _test_over_train(predictions),
+    )
+
+
+def _by_fold(
+    key: str, one: Assessment, groups: list[Integers], notes: list[str], progress: Progress
+) -> Floats:
+    if key in SCORE_METRICS:
+        return fold_values(key, one, progress)
+    decisions, tally = fair_decisions(one, notes, progress), one.tally
+    values = []
+    for done, rows in enumerate(groups):
+        progress("Measuring each fold", done / len(groups))
+        confusion = Confusion.of(one.labels, one.truth[rows], decisions[rows])
+        values.append(replace(tally, confusion=confusion)[key].number)
+    return np.array(values, dtype=float)
+
+
+def _test_over_train(predictions: Predictions) -> float | None:
+    folds = predictions.folds
+    if folds is None or folds.datasets:
+        return None
+    if folds.test_over_train is not None:
+        return folds.test_over_train
+    tested = predictions.rows / len(folds.names)
+    trained = predictions.rows / predictions.rows_per_case - tested
+    return tested / trained if trained >= 1 else None
+
+
+def shown_results(
+    project: Project, notes: list[str], progress: Progress = no_progress
+) -> Results | None:
+    """The table that the comparison is made on; None where it is made on cases."""
+    if uses_table(project):
+        return project.results
+    if project.predictions is None:
+        raise InputError("There is nothing to compare: open predictions or a table of results.")
+    if (project.comparison.design or design_of(project.predictions)) is Design.CASES:
+        return None
+    return fold_results(project, notes, progress)
+
+
+def settings_of(project: Project, results: Results | None) -> Settings:
+    """A control that is no longer among the models is no control."""
+    settings = project.comparison
+    models = results.models if results else project.shown_names
+    return settings if settings.control in (None, *models) else replace(settings, control=None)

@@ -1,0 +1,151 @@
+"""Models and typed matrices side by side, each at its operating point, and which leads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.analysis.points import Assessment, against_rest, assessments, stakes_of, tally_of
+from core.curves.curve import Curve
+from core.curves.rules import Rule, RuleKind, Stakes, allows, merit
+from core.metrics.confusion import Confusion, Outcomes
+from core.metrics.table import Tally
+from core.project import Project
+from core.text import UNDEFINED
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """A model, or where `assessment` is None, a typed matrix."""
+
+    project: Project
+    name: str
+    assessment: Assessment | None = None
+
+    @cached_property
+    def tally(self) -> Tally:
+        if self.assessment:
+            return self.assessment.tally
+        return tally_of(self.project, self.project.matrices[self.name])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.assessment.labels if self.assessment else self.tally.confusion.labels
+
+    @property
+    def positive_label(self) -> str:
+        return self.labels[self.project.positive_in(self.labels)]
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        if self.assessment:
+            return self.assessment.outcomes
+        return self.tally.confusion.outcomes(self.tally.positive)
+
+    @cached_property
+    def two_class_tally(self) -> Tally:
+        """The positive class against the rest."""
+        if len(self.labels) == 2:
+            return self.tally
+        confusion = Confusion.binary(against_rest(self.positive_label), 0, self.outcomes)
+        costs = 1 - np.eye(2)
+        return Tally(
+            confusion, 0, costs, self.project.beta, self.rows_per_case, self.project.prevalence
+        )
+
+    @property
+    def rows_per_case(self) -> float:
+        return self.assessment.predictions.rows_per_case if self.assessment else 1.0
+
+    @property
+    def stakes(self) -> Stakes:
+        if self.assessment:
+            return self.assessment.stakes
+        return stakes_of(self.project, self.two_class_tally.confusion.labels)
+
+    @property
+    def curve(self) -> Curve | None:
+        return self.assessment.curve if self.assessment else None
+
+    @property
+    def threshold(self) -> float | None:
+        return self.assessment.point.threshold if self.assessment else None
+
+    @property
+    def threshold_text(self) -> str:
+        return self.assessment.threshold_text if self.assessment else UNDEFINED
+
+    @property
+    def rates(self) -> tuple[float, float] | None:
+        """FPR and TPR, where both classes occur."""
+        tp, fn, fp, tn = self.outcomes
+        return (fp / (fp + tn), tp / (tp + fn)) if tp + fn and fp + tn else None
+
+    @cached_property
+    def unmet(self) -> str:
+        """Why its point does not meet the rule; empty where it does."""
+        if self.assessment:
+            return self.assessment.point.unmet
+        tp, fn, fp, tn = map(int, self.outcomes)
+        counts = (np.array([tp]), np.array([fp]), tp + fn, fp + tn)
+        if self.rates is None or allows(self.project.rule, self.stakes, *counts)[0]:
+            return ""
+        return "Its counts do not meet the rule."
+
+    def merit(self, rule: Rule) -> float | None:
+        if by_cost(rule):
+            cost = self.tally["mean_cost"].number
+            return None if cost is None else -cost
+        if self.rates is None:
+            return None
+        if rule.kind is RuleKind.EER and self.curve:
+            return -self.curve.eer
+        tp, fn, fp, tn = map(int, self.outcomes)
+        return float(merit(rule, self.stakes, np.array(tp), np.array(fp), tp + fn, fp + tn))
+
+
+def by_cost(rule: Rule) -> bool:
+    return rule.kind.minimises_cost or rule.kind in (RuleKind.START, RuleKind.THRESHOLD)
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """All the contenders that are shown."""
+
+    project: Project
+
+    @cached_property
+    def contenders(self) -> list[Contender]:
+        project = self.project
+        models = [Contender(project, one.name, one) for one in assessments(project)]
+        return models + [
+            Contender(project, name) for name in project.matrices if name not in project.hidden
+        ]
+
+    @property
+    def rule(self) -> Rule:
+        """What they are ranked by. Once a threshold is set by hand, only cost is fair to all."""
+        by_hand = any(name in self.project.thresholds for name in self.project.shown_names)
+        return Rule() if by_hand else self.project.rule
+
+    @cached_property
+    def peers(self) -> list[Contender]:
+        """Those with the same classes as the one in focus."""
+        anchor = next((one for one in self.contenders if one.name == self.project.focused), None)
+        return [one for one in self.contenders if anchor and set(one.labels) == set(anchor.labels)]
+
+    @cached_property
+    def ranking(self) -> list[tuple[Contender, float]]:
+        """The peers that meet the rule, from the best, each with its merit."""
+        free = self.rule != self.project.rule
+        merits = [(one, one.merit(self.rule)) for one in self.peers if free or not one.unmet]
+        known = [(one, value) for one, value in merits if value is not None]
+        return sorted(known, key=lambda entry: -float(f"{entry[1]:.13g}"))
+
+    @cached_property
+    def focus(self) -> Contender | None:
+        """The one that the user is looking at; until they choose, the leader."""
+        chosen = [one for one in self.contenders if one.name == self.project.focus]
+        if chosen or len(self.contenders) < 2:
+            return next(iter(chosen or self.contenders), None)
+        return self.ranking[0][0] if self.ranking else self.contenders[0]

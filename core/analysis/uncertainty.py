@@ -1,0 +1,125 @@
+"""How sure a curve is, and whether its operating point will hold on new data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.areas import SCORE_METRICS, Areas, of_positive
+from core.analysis.held_out import held_out_decisions
+from core.analysis.points import Assessment, tally_of
+from core.curves.bootstrap import Bins, percentile_interval
+from core.curves.rules import Rule, RuleKind
+from core.data import Floats
+from core.errors import Progress, no_progress
+from core.metrics.confusion import Confusion
+from core.metrics.table import Tally
+from core.metrics.value import Value, upper_bound
+from core.text import percent
+
+# Denser near 0, where the curve is steep and users zoom in.
+FPR_GRID = np.linspace(0, 1, 201) ** 2
+_MOST_FOLD_CURVES = 50
+
+
+def with_intervals(one: Assessment) -> dict[str, Value]:
+    """AUC with DeLong's interval, and the other areas with percentile bootstrap ones."""
+    keys = ["average_precision", "eer"] + ["partial_auc"] * (one.project.fpr_range is not None)
+    values = {key: of_positive(key, one) for key in ("auc", *keys)}
+    curve = one.curve
+    if curve is None or min(curve.p, curve.n) < 2:
+        return values
+
+    def compute() -> dict[str, Value]:
+        bins = Bins.of(curve)
+        coarse, resampled = bins.steps(), bins.resampled(one.predictions.rows_per_case)
+        for key in keys:
+            number, of_steps = values[key].number, SCORE_METRICS[key].of_steps
+            if number is not None and of_steps:
+                shift = number - float(of_steps(coarse, one))
+                values[key] = Value(number, percentile_interval(of_steps(resampled, one), shift))
+        return values
+
+    project = one.project
+    key = ("intervals", one.positive, curve.sign, project.prevalence, project.fpr_range)
+    return one.model.memo.get(key, compute)
+
+
+def band(one: Assessment) -> tuple[Floats, Floats] | None:
+    """The pointwise 95% interval of TPR at each of FPR_GRID."""
+    curve = one.curve
+    if curve is None:
+        return None
+
+    def compute() -> tuple[Floats, Floats]:
+        heights = Bins.of(curve).resampled(one.predictions.rows_per_case).tpr_at(FPR_GRID)
+        low, high = np.quantile(heights, [0.025, 0.975], axis=0)
+        return low, high
+
+    return one.model.memo.get(("band", one.positive, curve.sign), compute)
+
+
+def fold_curves(one: Assessment, progress: Progress = no_progress) -> tuple[Floats, Floats] | None:
+    """TPR at each of FPR_GRID for the first folds, and its mean over all that have both classes."""
+    folds, score = one.predictions.folds, one.score
+    if folds is None or score is None:
+        return None
+
+    def compute() -> tuple[Floats, Floats] | None:
+        heights = []
+        for done, rows in enumerate(folds.rows):
+            progress("Tracing each fold", done / len(folds.rows))
+            areas = Areas(one, rows)
+            if len(rows) > 1 and (curve := areas.curve(one.positive)) and curve.defined:
+                heights.append(curve.steps.tpr_at(FPR_GRID))
+        return (
+            (np.array(heights[:_MOST_FOLD_CURVES]), np.mean(heights, axis=0)) if heights else None
+        )
+
+    return one.model.memo.get(("fold curves", one.positive, score.lower_is_positive), compute)
+
+
+@dataclass(frozen=True)
+class CapCheck:
+    """What an FPR cap is worth on new data."""
+
+    cap: float
+    bound: float
+    safe_threshold: float | None
+    safe_tpr: float | None
+    advice: str
+
+    @property
+    def holds(self) -> bool:
+        return self.bound <= self.cap
+
+    @property
+    def sentence(self) -> str:
+        if self.holds:
+            return f"The true FPR is at most {percent(self.bound)} (95% bound): the cap holds."
+        return f"The true FPR may be as high as {percent(self.bound)} (95% bound). {self.advice}"
+
+
+def cap_check(one: Assessment) -> CapCheck | None:
+    curve, rule = one.curve, one.rule
+    if curve is None or not rule.kind.caps_fpr or one.point.unmet:
+        return None
+    repeats = one.predictions.rows_per_case
+    bound = upper_bound(one.outcomes.fp / repeats, curve.n / repeats)
+    safe = one.threshold_for(Rule(RuleKind.SAFE_FPR, rule.value))
+    if safe is None:
+        return CapCheck(rule.value, bound, None, None, one.no_safe_threshold(rule.value))
+    tpr = curve.rates(safe)[1]
+    advice = f"The safe threshold, {curve.threshold_text(safe)}, finds {percent(tpr)}."
+    return CapCheck(rule.value, bound, safe, tpr, advice)
+
+
+def held_out_tally(one: Assessment, progress: Progress = no_progress) -> Tally | None:
+    """The positive class against the rest, each fold at the threshold that the others chose."""
+    decisions = held_out_decisions(one, progress)
+    if decisions is None:
+        return None
+    outcomes = Confusion.of(one.labels, one.truth, decisions).outcomes(
+        one.labels.index(one.positive_label)
+    )
+    confusion = Confusion.binary(one.two_labels, one.two_labels.index(one.positive_label), outcomes)
+    return tally_of(one.project, confusion, one.predictions.rows_per_case)

@@ -1,0 +1,1 @@
+"""Significance tests, and the verdict that they add up to."""

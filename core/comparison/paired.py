@@ -1,0 +1,106 @@
+"""Tests of two models, each made on many pairs at once: one row of input a pair."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import bdtr, ndtr, ndtri, stdtr, stdtrit
+
+from core.data import Floats, Integers, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One test's result for each pair. `p` is NaN where the test cannot be made.
+
+    `lean` is positive where the test finds the first model's values the higher, and `margin` is
+    half the width of the interval around the mean difference.
+    """
+
+    p: Floats
+    lean: Floats
+    figures: dict[str, Floats | Integers] = field(default_factory=dict)
+    margin: Floats | None = None
+
+
+def _ratio(difference: Floats, error: Floats) -> Floats:
+    """0 where there is no difference, and NaN where there is one but no spread to judge it by."""
+    spreadless = np.where(difference == 0, 0.0, np.nan)
+    return np.asarray(np.divide(difference, error, out=spreadless, where=error > 0))
+
+
+def mean_and_error(differences: Floats, noise: Floats, overlap: float) -> tuple[Floats, Floats]:
+    """`overlap` is test size over training size: Nadeau and Bengio's correction."""
+    spread = differences.std(axis=1, ddof=1)
+    spread[spread <= noise] = 0
+    mean = differences.mean(axis=1)
+    return np.where(abs(mean) > noise, mean, 0), spread * np.sqrt(
+        1 / differences.shape[1] + overlap
+    )
+
+
+def t_test(mean: Floats, error: Floats, df: int, alpha: float) -> Outcome:
+    t = _ratio(mean, error)
+    margin = np.where(np.isnan(t), np.nan, error * stdtrit(df, 1 - alpha / 2))
+    return Outcome(2 * stdtr(df, -abs(t)), mean, {"t": t, "df": np.full(len(t), df)}, margin)
+
+
+def z_test(difference: Floats, error: Floats, alpha: float) -> Outcome:
+    z = _ratio(difference, error)
+    margin = np.where(np.isnan(z), np.nan, error * ndtri(1 - alpha / 2))
+    return Outcome(2 * ndtr(-abs(z)), difference, {"z": z, "standard_error": error}, margin)
+
+
+def binomial_p(first: Integers, second: Integers) -> Floats:
+    """The exact two-sided p of so uneven a split: the sign test, and McNemar's."""
+    tail = bdtr(np.minimum(first, second), np.maximum(first + second, 1), 0.5)
+    return np.asarray(np.minimum(2 * tail, 1.0))
+
+
+def chances(mean: Floats, error: Floats, df: int, negligible: float) -> Floats:
+    """The Bayesian correlated t-test: that the difference is above, within and below the margin."""
+    scale = np.where(error > 0, error, 1.0)
+    above = np.where(error > 0, stdtr(df, (mean - negligible) / scale), mean > negligible)
+    below = np.where(error > 0, stdtr(df, (-negligible - mean) / scale), mean < -negligible)
+    return np.stack([above, np.maximum(1 - above - below, 0), below], axis=1)
+
+
+def range_tail(q: Floats, models: int) -> Floats:
+    """The chance that the range of so many standard normal values exceeds each q."""
+    z = np.linspace(-9, 9, 721)
+    distinct, back = np.unique(q, return_inverse=True)
+    above = ndtr(-z)
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+
+    def tail(width: float) -> float:
+        # Given the smallest value z, the chance that some other lies beyond z + width.
+        with np.errstate(divide="ignore"):
+            beyond = -np.expm1((models - 1) * np.log1p(-ndtr(-z - width) / above))
+        return float(np.trapezoid(models * density * above ** (models - 1) * beyond, z))
+
+    return np.minimum([tail(width) for width in distinct.tolist()], 1.0)[back]
+
+
+@lru_cache(maxsize=64)
+def range_quantile(alpha: float, models: int) -> float:
+    low, high = 0.0, 12.0
+    for _ in range(45):
+        middle = (low + high) / 2
+        low, high = (
+            (middle, high) if range_tail(np.array([middle]), models)[0] > alpha else (low, middle)
+        )
+    return low
+
+
+def mcnemar(
+    right: list[Mask], first: Integers, second: Integers, difference: Floats, alpha: float
+) -> Outcome:
+    """`right` says of each model which cases it gets right."""
+    pairs = list(zip(first.tolist(), second.tolist(), strict=True))
+    only_a = np.array([np.count_nonzero(right[a] & ~right[b]) for a, b in pairs])
+    only_b = np.array([np.count_nonzero(right[b] & ~right[a]) for a, b in pairs])
+    # Bonett and Price's interval, which one more case of each kind keeps from being too short.
+    cases = len(right[0]) + 2
+    error = np.sqrt(((only_a + only_b + 2) / cases - ((only_a - only_b) / cases) ** 2) / cases)
+    figures: dict[str, Floats | Integers] = {"only_a": only_a, "only_b": only_b}
+    return Outcome(binomial_p(only_a, only_b), difference, figures, error * ndtri(1 - alpha / 2))

@@ -1,0 +1,259 @@
+"""All that a comparison finds, and what it adds up to for each pair of models."""
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from core.comparison.friedman import Friedman
+from core.comparison.paired import Outcome
+from core.comparison.ranks import holm
+from core.comparison.settings import Settings, Test
+from core.comparison.wilcoxon import hodges_lehmann
+from core.data import Design, Floats, Integers, Mask
+from core.errors import InputError
+from core.text import listed, quoted
+
+
+class Level(StrEnum):
+    BETTER = "better"
+    SUGGESTIVE = "suggestive"
+    UNPROVEN = "not enough evidence"
+
+
+def pair_places(models: tuple[str, ...], control: str | None) -> tuple[Integers, Integers]:
+    """The first and second model of each pair: all pairs, or each model against the control."""
+    if len(models) < 2:
+        found = f"only {quoted(models[0])}" if models else "none"
+        raise InputError(f"A comparison needs two or more models, and there is {found}.")
+    if control is None:
+        first, second = np.array(list(combinations(range(len(models)), 2))).T
+        return first, second
+    if control not in models:
+        problem = f"There is no model {quoted(control)}. There is {listed(models, 10)}."
+        raise InputError(problem, flag="--control MODEL")
+    others = np.delete(np.arange(len(models)), models.index(control))
+    return others, np.full(len(others), models.index(control))
+
+
+def known(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Arrays run over the models or over the pairs. A pair's difference is first minus second."""
+
+    design: Design
+    metric: str
+    higher_is_better: bool
+    settings: Settings
+    models: tuple[str, ...]
+    blocks: int
+    means: Floats
+    first: Integers
+    second: Integers
+    outcomes: dict[Test, Outcome]
+    deciding: Test
+    deciders: tuple[Test, ...]
+    notes: list[str] = field(default_factory=list)
+    metric_key: str = ""
+    # The rest is for folds and data sets only.
+    values: Floats | None = None
+    block_names: tuple[str, ...] = ()
+    ranks: Floats | None = None
+    differences: Floats | None = None
+    friedman: Friedman | None = None
+    test_over_train: float | None = None
+    negligible: float | None = None
+    chances: Floats | None = None
+    effects: Floats | None = None
+    effect_name: str = ""
+
+    @property
+    def alpha(self) -> float:
+        return self.settings.alpha
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    @cached_property
+    def mean_ranks(self) -> Floats | None:
+        return None if self.ranks is None else np.asarray(self.ranks.mean(axis=0))
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The models from the best; by rank where a rank test decides, and by name in a tie."""
+        scale = float(abs(self.means).max()) or 1.0
+        by_mean = np.round(-self.sign * self.means / scale, 11)
+        by_rank = self.mean_ranks if self.mean_ranks is not None else by_mean
+        ranked = self.outcomes[self.deciding].margin is None and len(self.models) > 2
+        keys = (by_rank, by_mean) if ranked else (by_mean, by_rank)
+        if len(self.models) == 2 and self.outcomes[self.deciding].margin is None:
+            lean = self.sign * self.outcomes[self.deciding].lean[0]
+            keys = (np.where(np.arange(2) == self.first[0], -lean, lean), by_mean)
+        return sorted(
+            range(len(self.models)), key=lambda m: (keys[0][m], keys[1][m], self.models[m])
+        )
+
+    @property
+    def independent_enough(self) -> bool:
+        """Whether a test that takes the blocks as independent can be listed at all."""
+        return self.design is not Design.REPEATED
+
+    def valid(self, test: Test) -> bool:
+        return self.independent_enough or test is Test.CORRECTED_T
+
+    @cached_property
+    def adjusted(self) -> dict[Test, Floats]:
+        """Nemenyi's p already allows for all pairs."""
+        return {t: o.p if t is Test.NEMENYI else holm(o.p) for t, o in self.outcomes.items()}
+
+    @cached_property
+    def held_back(self) -> bool:
+        """Across data sets, no pair counts unless Friedman's test finds some difference."""
+        gated = self.design is Design.DATASETS or self.deciding is Test.NEMENYI
+        return gated and self.friedman is not None and self.friedman.p > self.alpha
+
+    def rejects(self, test: Test) -> Mask:
+        return self.adjusted[test] <= self.alpha
+
+    @cached_property
+    def proven(self) -> Mask:
+        return self.rejects(self.deciding) & (not self.held_back)
+
+    @cached_property
+    def suggested(self) -> Mask:
+        """On one k-fold run, where Wilcoxon's test rejects and the corrected one does not."""
+        if self.design is not Design.FOLDS or self.deciding is not Test.CORRECTED_T:
+            return np.zeros(len(self.first), dtype=bool)
+        agree = self.outcomes[Test.WILCOXON].lean * self.outcomes[self.deciding].lean > 0
+        return self.rejects(Test.WILCOXON) & ~self.proven & agree
+
+    @cached_property
+    def pairs(self) -> list["Pair"]:
+        return [Pair(self, place) for place in range(len(self.first))]
+
+    @cached_property
+    def _pair_of(self) -> dict[tuple[int, int], "Pair"]:
+        ends = list(zip(self.first.tolist(), self.second.tolist(), self.pairs, strict=True))
+        return {(a, b): pair for a, b, pair in ends} | {(b, a): pair for a, b, pair in ends}
+
+    def pair(self, one: int, other: int) -> "Pair | None":
+        return self._pair_of.get((one, other))
+
+    @cached_property
+    def bars(self) -> list[tuple[int, int]]:
+        """The longest runs of models, by mean rank, that hold no pair proven to differ."""
+        by_rank = self.by_rank
+        differ = np.zeros((len(by_rank),) * 2, dtype=bool)
+        differ[self.first, self.second] = differ[self.second, self.first] = self.proven
+        differ = differ[np.ix_(by_rank, by_rank)]
+        found: list[tuple[int, int]] = []
+        end = 0
+        for start in range(len(by_rank)):
+            end = max(end, start)
+            while end + 1 < len(by_rank) and not differ[end + 1, start : end + 1].any():
+                end += 1
+            if end > start and (not found or end > found[-1][1]):
+                found.append((start, end))
+        return found
+
+    @cached_property
+    def by_rank(self) -> list[int]:
+        ranks = self.mean_ranks
+        return self.order if ranks is None else sorted(self.order, key=lambda m: float(ranks[m]))
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """One pair's row of a Verdict."""
+
+    verdict: Verdict
+    place: int
+
+    @property
+    def a(self) -> str:
+        return self.verdict.models[self.verdict.first[self.place]]
+
+    @property
+    def b(self) -> str:
+        return self.verdict.models[self.verdict.second[self.place]]
+
+    @property
+    def difference(self) -> float:
+        means = self.verdict.means
+        return float(means[self.verdict.first[self.place]] - means[self.verdict.second[self.place]])
+
+    def p(self, test: Test) -> float | None:
+        return known(self.verdict.outcomes[test].p[self.place])
+
+    def p_adjusted(self, test: Test | None = None) -> float | None:
+        return known(self.verdict.adjusted[test or self.verdict.deciding][self.place])
+
+    def figures(self, test: Test) -> dict[str, float | None]:
+        figures = self.verdict.outcomes[test].figures.items()
+        return {
+            key: None if np.isnan(v := column[self.place].item()) else v for key, column in figures
+        }
+
+    def favoured(self, test: Test | None = None) -> str | None:
+        """The model that a test leans to, whether or not it rejects."""
+        lean = (
+            self.verdict.sign
+            * self.verdict.outcomes[test or self.verdict.deciding].lean[self.place]
+        )
+        return self.a if lean > 0 else self.b if lean < 0 else None
+
+    @property
+    def level(self) -> Level:
+        if self.verdict.proven[self.place]:
+            return Level.BETTER
+        return Level.SUGGESTIVE if self.verdict.suggested[self.place] else Level.UNPROVEN
+
+    @property
+    def better(self) -> str | None:
+        return self.favoured() if self.level is Level.BETTER else None
+
+    @property
+    def identical(self) -> bool:
+        differences = self.verdict.differences
+        return differences is not None and not differences[self.place].any()
+
+    @property
+    def record(self) -> tuple[int, int, int] | None:
+        """The first model's wins, ties and losses."""
+        if self.verdict.differences is None:
+            return None
+        leads = self.verdict.sign * self.verdict.differences[self.place]
+        return int((leads > 0).sum()), int((leads == 0).sum()), int((leads < 0).sum())
+
+    @property
+    def effect(self) -> float | None:
+        return None if self.verdict.effects is None else known(self.verdict.effects[self.place])
+
+    @property
+    def chances(self) -> tuple[float, float, float] | None:
+        """That the first is better, that the difference is negligible, that the second is better."""
+        if self.verdict.chances is None or self.p(Test.CORRECTED_T) is None:
+            return None
+        first, neither, second = self.verdict.chances[self.place][:: self.verdict.sign].tolist()
+        return first, neither, second
+
+    def interval(self, test: Test) -> tuple[float, float] | None:
+        margins = self.verdict.outcomes[test].margin
+        if margins is None or (margin := known(margins[self.place])) is None:
+            return None
+        return self.difference - margin, self.difference + margin
+
+    @cached_property
+    def size(self) -> tuple[float, tuple[float, float] | None]:
+        """The difference as the deciding test sees it, and its interval."""
+        verdict = self.verdict
+        if verdict.outcomes[verdict.deciding].margin is None and verdict.differences is not None:
+            return hodges_lehmann(verdict.differences[self.place], verdict.alpha)
+        return self.difference, self.interval(verdict.deciding)

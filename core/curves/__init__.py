@@ -1,0 +1,1 @@
+"""One threshold sweep, and all that derives from it."""

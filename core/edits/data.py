@@ -1,0 +1,157 @@
+"""Edits of what is open: the reading, its models, the positive class and the operating point."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from core.comparison.settings import Settings
+from core.curves.rules import Rule, RuleKind
+from core.errors import InputError
+from core.project import Project
+from core.reading.choices import Reading
+from core.text import quoted, unused_name
+
+T = TypeVar("T")
+
+
+def opened(project: Project, reading: Reading) -> Project:
+    """New data takes the place of the old. Typed matrices and costs stay."""
+    if reading.predictions or reading.results or reading.dataset:
+        project = Project(matrices=project.matrices, costs=project.costs, beta=project.beta)
+        project = revised(project, reading)
+    return with_matrices(project, reading)
+
+
+def revised(project: Project, reading: Reading) -> Project:
+    """The same work on a new reading of its files: with one added, reloaded or read another way."""
+    before = project.reading
+    typed = project.results if not (before and before.results) else None
+    names = [model.name for model in reading.predictions.models] if reading.predictions else []
+    matrices = {}
+    for name, matrix in project.matrices.items():
+        matrices[unused_name(name, [*names, *matrices])] = matrix
+    return replace(
+        project,
+        reading=reading,
+        predictions=reading.predictions,
+        results=reading.results or typed,
+        dataset=reading.dataset,
+        matrices=matrices,
+        positives=_first(reading.positive, project.positives),
+        thresholds={name: t for name, t in project.thresholds.items() if name in names},
+        comparison=project.comparison
+        if _same_kind(before, reading)
+        else Settings(alpha=project.comparison.alpha),
+    )
+
+
+def _same_kind(before: Reading | None, after: Reading) -> bool:
+    def kind(reading: Reading) -> tuple[object, ...]:
+        folds = reading.predictions and reading.predictions.folds
+        return reading.results and reading.results.design, folds and len(folds.names)
+
+    return before is not None and kind(before) == kind(after)
+
+
+def with_matrices(project: Project, reading: Reading) -> Project:
+    """Adds a reading's confusion matrices and costs."""
+    for name, matrix in reading.matrices.items():
+        name = unused_name(name, project.names)
+        project = replace(project, matrices={**project.matrices, name: matrix}, focus=name)
+    if reading.costs:
+        from core.reading.matrix import fit_costs
+
+        labels = project.classes or reading.costs.labels
+        values = fit_costs(reading.costs, labels, ordered=project.focused in project.matrices)
+        project = replace(project, costs=project.costs.updated(labels, values))
+    return replace(project, positives=_first(reading.positive, project.positives))
+
+
+def _first(label: str | None, labels: tuple[str, ...]) -> tuple[str, ...]:
+    return labels if label is None else tuple(dict.fromkeys([label, *labels]))
+
+
+def with_positive(project: Project, label: str) -> Project:
+    """Thresholds that were set by hand were for the other class, and go."""
+    project = replace(project, positives=_first(label, project.positives))
+    if project.predictions and label in project.predictions.classes:
+        return replace(_with_choices(project, positive=label), thresholds={})
+    return project
+
+
+def _with_choices(project: Project, **changes: object) -> Project:
+    """Records a choice with the files, so that reading them again keeps it."""
+    if project.reading is None:
+        return project
+    choices = replace(project.reading.choices, **changes)  # type: ignore[arg-type]
+    return replace(project, reading=replace(project.reading, choices=choices))
+
+
+def with_shown(project: Project, name: str, shown: bool) -> Project:
+    return replace(project, hidden=project.hidden - {name} if shown else project.hidden | {name})
+
+
+def with_rule(project: Project, rule: Rule) -> Project:
+    return replace(project, rule=rule, thresholds={})
+
+
+def with_threshold(project: Project, name: str, threshold: float) -> Project:
+    """Moves one model's threshold, or everyone's where the rule is one threshold for all."""
+    if project.rule.kind is RuleKind.THRESHOLD:
+        return replace(project, rule=Rule(RuleKind.THRESHOLD, threshold), focus=name)
+    return replace(project, thresholds={**project.thresholds, name: threshold}, focus=name)
+
+
+def with_reversed(project: Project, name: str) -> Project:
+    """Reads a model's scores from the other end."""
+    if project.predictions is None:
+        return project
+    models = (
+        replace(m, reversed=m.reversed != (m.name == name)) for m in project.predictions.models
+    )
+    predictions = project.predictions.with_models(models)
+    thresholds = {other: t for other, t in project.thresholds.items() if other != name}
+    project = replace(project, predictions=predictions, thresholds=thresholds)
+    if project.reading is None:
+        return project
+    as_read = project.reading.choices.name_as_read
+    lower = frozenset(as_read(model.name) for model in predictions.models if model.reversed)
+    return _with_choices(project, lower_is_positive=lower)
+
+
+def checked_name(name: str, taken: list[str] | tuple[str, ...]) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("A name cannot be empty.")
+    if name.casefold() in (other.casefold() for other in taken):
+        raise InputError(f"There is already one named {quoted(name)}.")
+    return name
+
+
+def renamed(project: Project, old: str, new: str) -> Project:
+    """Renames a model or a typed matrix."""
+    new = checked_name(new, [name for name in project.names if name != old])
+
+    def name(own: str) -> str:
+        return new if own == old else own
+
+    def keys(mapping: Mapping[str, T]) -> dict[str, T]:
+        return {name(key): value for key, value in mapping.items()}
+
+    if project.predictions and old in project.model_names:
+        models = (replace(model, name=name(model.name)) for model in project.predictions.models)
+        project = replace(project, predictions=project.predictions.with_models(models))
+        if project.reading:
+            choices = project.reading.choices
+            project = _with_choices(
+                project, renamed={**choices.renamed, choices.name_as_read(old): new}
+            )
+    control = project.comparison.control
+    return replace(
+        project,
+        matrices=keys(project.matrices),
+        thresholds=keys(project.thresholds),
+        hidden=frozenset(map(name, project.hidden)),
+        focus=project.focus and name(project.focus),
+        comparison=replace(project.comparison, control=control and name(control)),
+    )

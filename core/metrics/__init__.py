@@ -1,0 +1,1 @@
+"""Confusion and cost matrices, and the metrics that come from them."""

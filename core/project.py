@@ -1,0 +1,91 @@
+"""Everything that the user has given and chosen, as one frozen value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from core.comparison.settings import Settings
+from core.curves.rules import Rule
+from core.data import DataSet, Model, Predictions, Results
+from core.errors import InputError
+from core.labels import conventional_positive
+from core.metrics.confusion import Confusion, Costs
+from core.reading.choices import Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Models and typed matrices share one set of names; `focus` is the one being looked at.
+
+    `positives` are the classes chosen as positive, the latest first: data and typed matrices
+    need not have the same classes. `thresholds` are those set by hand, which outrank the rule.
+    """
+
+    reading: Reading | None = None
+    predictions: Predictions | None = None
+    results: Results | None = None
+    dataset: DataSet | None = None
+    matrices: Mapping[str, Confusion] = field(default_factory=dict)
+    positives: tuple[str, ...] = ()
+    hidden: frozenset[str] = frozenset()
+    focus: str | None = None
+    costs: Costs = field(default_factory=Costs)
+    rule: Rule = field(default_factory=Rule)
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    prevalence: float | None = None
+    fpr_range: tuple[float, float] | None = None
+    beta: float = 2.0
+    comparison: Settings = field(default_factory=Settings)
+
+    def __post_init__(self) -> None:
+        if self.prevalence is not None and not 1e-9 <= self.prevalence <= 1 - 1e-9:
+            raise InputError("A prevalence lies between 0 and 100%.", flag="--prevalence SHARE")
+        if self.fpr_range and not 0 <= self.fpr_range[0] < self.fpr_range[1] <= 1:
+            problem = "An FPR range runs from a lower to a higher share, within 0 to 100%."
+            raise InputError(problem, flag="--partial-auc LOW:HIGH")
+        if not 1e-3 <= self.beta <= 1e3:
+            raise InputError("β is a number from 0.001 to 1,000.", flag="--beta B")
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.reading or self.predictions or self.results or self.matrices)
+
+    @property
+    def model_names(self) -> list[str]:
+        return [model.name for model in self.predictions.models] if self.predictions else []
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.model_names, *self.matrices]
+
+    @property
+    def shown_names(self) -> list[str]:
+        return [name for name in self.names if name not in self.hidden]
+
+    @property
+    def shown_models(self) -> list[Model]:
+        models = self.predictions.models if self.predictions else ()
+        return [model for model in models if model.name not in self.hidden]
+
+    @property
+    def focused(self) -> str | None:
+        shown = self.shown_names
+        return self.focus if self.focus in shown else next(iter(shown), None)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Those of the matrix in focus, else the data's."""
+        if (name := self.focused) in self.matrices and name is not None:
+            return self.matrices[name].labels
+        data = self.predictions or self.dataset
+        return data.classes if data else ()
+
+    def chosen_positive(self, classes: Sequence[str]) -> str | None:
+        return next((label for label in self.positives if label in classes), None)
+
+    def positive_in(self, classes: Sequence[str]) -> int:
+        label = self.chosen_positive(classes) or conventional_positive(classes)
+        return classes.index(label) if label else 0
+
+    @property
+    def notes(self) -> list[str]:
+        return self.reading.all_notes if self.reading else []

@@ -1,0 +1,1 @@
+"""Files and pasted text in, typed data or one clear question out."""

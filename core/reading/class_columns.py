@@ -1,0 +1,106 @@
+"""Finds groups of columns that hold one probability for each class."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data import Integers
+from core.labels import label_key
+from core.reading.habits import mentions, only_says
+from core.reading.table import Column
+
+_BEFORE_CLASS = re.compile(r"^|(?<=[ _.(=:\[-])|(?<=[^\W\d_])(?=\d)")
+_AFTER_CLASS = re.compile(r"(?=[ _.(:-])")
+
+
+@dataclass(frozen=True)
+class ClassColumns:
+    """`stem` is what their names share. `columns` is keyed by each class's label key."""
+
+    stem: str
+    columns: dict[str, Column]
+
+
+def sums_to_one(columns: Sequence[Column]) -> bool:
+    totals = np.sum([np.nan_to_num(column.sample.numbers, posinf=np.nan) for column in columns], 0)
+    # Rounded probabilities, and percentages, still count.
+    close = (abs(totals - 1) <= min(0.006 * len(columns), 0.06)) | (abs(totals - 100) <= 0.5)
+    return len(columns) > 1 and bool(close.mean() > 0.8)
+
+
+def largest(columns: Sequence[Column]) -> Integers:
+    """For each sampled row, the place of the column that is highest in it."""
+    return np.asarray(np.argmax([np.nan_to_num(column.sample.numbers) for column in columns], 0))
+
+
+def _splits(name: str) -> Iterator[tuple[str, str]]:
+    """The ways to read a name as a stem and a class, the longest class first."""
+    for cut in _BEFORE_CLASS.finditer(name):
+        stem, label = name[: cut.start()], name[cut.start() :]
+        if stem.count("(") > stem.count(")") or stem.count("[") > stem.count("]"):
+            label = re.sub(r"[)\]]$", "", label)
+        yield stem, label_key(label.strip("'\""))
+    for cut in reversed(list(_AFTER_CLASS.finditer(name))):
+        if mentions(name[cut.start() :], "score"):
+            yield name[cut.start() :], label_key(name[: cut.start()])
+
+
+def named_groups(numeric: Sequence[Column], classes: Collection[str]) -> list[ClassColumns]:
+    """Columns whose names carry a class: `yes`, `p1`, `P (y=1)`, `Model (1)` or `yes_prob`."""
+    splits = {column.name: list(_splits(column.name)) for column in numeric if column.named}
+    by_name = {column.name: column for column in numeric}
+    known: dict[str, dict[str, Column]] = defaultdict(dict)
+    for name, ways in splits.items():
+        if way := next((way for way in ways if way[1] in classes), None):
+            known[way[0]].setdefault(way[1], by_name[name])
+    groups = []
+    for stem, columns in known.items():
+        taken = {column.name for column in columns.values()}
+        others = {
+            label: by_name[name]
+            for name, ways in splits.items()
+            for own, label in ways
+            if stem and own == stem and name not in taken
+        }
+        # A class may have a column though no row is actually in it.
+        for whole in (columns, columns | others):
+            if sums_to_one(list(whole.values())):
+                groups.append(ClassColumns(stem, whole))
+                break
+        else:
+            lone = len(columns) == 1 and len(classes) <= 3 and _says_class_follows(stem, columns)
+            each = len(columns) == len(classes) > 2 and mentions(stem, "score", "predicted")
+            if each or (lone and not any(label.isdigit() for label in others)):
+                groups.append(ClassColumns(stem, columns))
+    return groups
+
+
+def _says_class_follows(stem: str, columns: dict[str, Column]) -> bool:
+    label, column = next(iter(columns.items()))
+    if label.isdigit() and (only_says(stem, "score") and "score" in stem.lower()):
+        # score1 is as likely the first of several scores.
+        return False
+    bracketed = stem.rstrip().endswith(("(", "[", "=")) and column.in_unit_range
+    return bracketed or mentions(stem, "score", "predicted") or (not stem and column.in_unit_range)
+
+
+def unnamed_vectors(numeric: Sequence[Column], size: int) -> list[list[Column]]:
+    """Runs of `size` neighbouring columns that add up to one."""
+    found: list[list[Column]] = []
+    # From the right, where probabilities usually are.
+    end = len(numeric)
+    while end >= size:
+        run = list(numeric[end - size : end])
+        # Whole numbers under a header are more likely a feature, coded one-hot.
+        plausible = all(column.in_unit_range for column in run) and (
+            any(column.fractional for column in run) or not any(column.named for column in run)
+        )
+        if plausible and sums_to_one(run):
+            found.insert(0, run)
+            end -= size
+        else:
+            end -= 1
+    return found

@@ -1,0 +1,122 @@
+"""How people and tools name things. A name is only ever a hint, checked against the values."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_HABITS = {
+    "truth": """true truth actual actuals obs observed groundtruth gt gold reference ytrue ytest
+        yval expected real verdadeiro verdadeira verdade observado אמת אמיתי אמיתית בפועל""",
+    # Data sets call their class by these names, and some scripts their prediction.
+    "class": """class classes label labels target targets y outcome response correct diagnosis
+        classe rotulo alvo desfecho מחלקה תווית""",
+    "predicted": """pred preds predict predicted prediction predictions ypred yhat hat estimate
+        guess classified previsto prevista previsao predito predita predicao חזוי תחזית חיזוי""",
+    "score": """score scores prob probs proba probas probability probabilities p pr phat yprob
+        yscore yproba confidence conf decision logit logits margin similarity posterior
+        distribution probabilidade escore pontuacao confianca ציון הסתברות""",
+    "fold": "fold folds kfold resample split cv bootstrap dobra particao קיפול",
+    "repeat": "repeat repeats repetition rep run seed iteration iter trial repeticao חזרה",
+    "id": """id ids idx index row rowid rowindex inst instance uid uuid key case sample patient
+        subject file filename path image unnamed caso מזהה""",
+    "model": """model models classifier classifiers algorithm algorithms algo method methods learner
+        estimator scheme config wflow framework params modelo classificador algoritmo metodo
+        מודל מסווג""",
+    "dataset": "dataset datasets data set task problem benchmark corpus base dados conjunto",
+    "weight": "weight weights peso",
+    # Words that add nothing, as in fold_number and model_name.
+    "filler": "name names id no nr num number key k test val function of de do nome",
+    "learner": """model clf classifier logreg logit logistic lr glm lda qda nb bayes knn nn svm svc
+        tree dt cart forest rf gbm gb boost boosting xgb xgboost lgbm lightgbm catboost adaboost
+        mlp ann cnn net bert baseline ensemble modelo j48""",
+    "summary": """mean means average averages avg median std stdev sd deviation variance se sem
+        total totals sum all overall rank ranks ranking wins win ties losses best min max diff
+        difference count media desvio soma mediana vitorias ממוצע סהכ סכום""",
+    "higher": """accuracy accuracies acc auc auroc auprc roc precision recall sensitivity sens
+        specificity spec f1 fscore fmeasure kappa mcc correct tpr tnr npv ppv r2 gmean ap
+        acuracia exatidao precisao acerto דיוק""",
+    "lower": """error errors err loss logloss brier cost rmse mse mae incorrect fpr fnr eer
+        misclassification time runtime seconds erro erros custo perda שגיאה""",
+    "cost": "cost costs custo custos עלות עלויות",
+    "training": "train training treino treinamento אימון",
+    "held out": "test testing val valid validation dev holdout teste validacao בדיקה",
+    "train size": "ntrain trainsize numberoftraininginstances",
+    "test size": "ntest testsize numberoftestinginstances",
+}
+HABITS = {habit: frozenset(names.split()) for habit, names in _HABITS.items()}
+_HEADER_HABITS = (
+    "truth",
+    "class",
+    "predicted",
+    "score",
+    "fold",
+    "repeat",
+    "id",
+    "model",
+    "dataset",
+)
+
+# Cells that stand for no value. The second kind can also be a class.
+MISSING = frozenset(
+    ["", "?", "nan", "<na>", "#n/a", "#n/d", "#div/0!", "#value!", "#num!", "#ref!"]
+)
+PERHAPS_MISSING = frozenset(["na", "n/a", "n.a.", "none", "null", "-", "--", "–", "—", "."])
+
+
+@lru_cache(maxsize=65536)
+def words(name: str) -> tuple[str, ...]:
+    """The lower-case words and numbers in a name such as rowIndex, y_pred or Previsão 2."""
+    letters = unicodedata.normalize("NFKD", name[:200].replace('"', "").replace("״", ""))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold()
+    return tuple(re.findall(r"f1|r2|j48|[^\W\d_]+|\d+", spaced))
+
+
+def mentions(name: str, *habits: str) -> bool:
+    found = {*words(name), "".join(words(name))}
+    return any(found & HABITS[habit] for habit in habits)
+
+
+def only_says(name: str, *habits: str) -> bool:
+    """Whether `name` says this and nothing more: "model name" does, "payment method" not."""
+    return mentions(name, *habits) and (
+        not without(name, "filler", *habits)
+        or any("".join(words(name)) in HABITS[habit] for habit in habits)
+    )
+
+
+def without(name: str, *habits: str) -> tuple[str, ...]:
+    return tuple(word for word in words(name) if not any(word in HABITS[h] for h in habits))
+
+
+def is_header_word(name: str) -> bool:
+    return mentions(name, *_HEADER_HABITS)
+
+
+def names_a_fold(text: str) -> bool:
+    """Fold3, Resample01 or split0_test_score."""
+    return mentions(text, "fold", "repeat") and any(word.isdigit() for word in words(text))
+
+
+def is_summary(text: str) -> bool:
+    """Mean, "Avg. rank" or "Std dev", but not "Mean shift" or "Best first"."""
+    rest = set(without(text, "summary", "higher", "lower", "score", "filler"))
+    return mentions(text, "summary") and rest <= {"dev", "standard", "padrao", "grand", "geral"}
+
+
+def direction(name: str) -> bool | None:
+    """Whether higher is better for the metric that `name` names, if it names one."""
+    higher, lower = mentions(name, "higher"), mentions(name, "lower")
+    found = words(name)
+    if "neg" in found and lower:
+        return True
+    if higher == lower:
+        # scikit-learn turns every test_score so that higher is better.
+        return True if found[-2:] == ("test", "score") and not higher else None
+    return None if found[0] == "1" else higher
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell of a column of numbers says that there is none."""
+    key = text.strip().casefold()
+    return key in MISSING or key in PERHAPS_MISSING

@@ -1,0 +1,222 @@
+"""From a file or pasted text to a Table."""
+
+import csv
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from core import limits
+from core.errors import InputError, Progress
+from core.reading import arff, dialect
+from core.reading.cells import Body, read_columns, too_many_cells
+from core.reading.containers import Text, is_workbook, open_sheet, open_text, parse_range
+from core.reading.shape import Row, Shape, find_shape, is_blank, used_width
+from core.reading.table import Column, Format, LeftOut, Table
+from core.reading.tidy import tidy
+from core.text import counted, unused_name
+
+_SAMPLE_LINES = 500
+_SAMPLE_CHARACTERS = 1_000_000
+_LONGEST_LINE = 100 * limits.COLUMNS
+_ORANGE_ROLES = {"": "", "class": "class", "meta": "meta", "ignore": "meta", "weight": "meta"}
+
+
+def load_file(path: Path, format: Format, progress: Progress) -> Table:
+    try:
+        if not is_workbook(path):
+            return _load(open_text(path, format.encoding, progress), path.name, format, progress)
+        progress("Opening the workbook", None)
+        text, sheet, sheets = open_sheet(path, format.sheet)
+        # A workbook's numbers are written with a point, whatever its text cells use.
+        fixed = replace(format, separator="\t", decimal=".", encoding=None, sheet=sheet)
+        table = _load(text, path.name, fixed, progress)
+        return replace(table, sheets=sheets, format=replace(table.format, separator=None))
+    except FileNotFoundError:
+        raise InputError("There is no such file.", file=str(path)) from None
+    except UnicodeError:
+        problem = "The text is not all in one encoding, or not in the one that its start suggests."
+        raise InputError(problem, file=path.name, flag="--encoding NAME") from None
+    except (EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError):
+        raise InputError("The file is damaged or cut short.", file=path.name) from None
+    except OSError as error:
+        problem = f"The file cannot be read: {error.strerror or error}."
+        raise InputError(problem, file=path.name) from None
+    except MemoryError:
+        raise InputError("There is not enough memory for this file.", file=path.name) from None
+
+
+def load_text(text: str, name: str, format: Format, progress: Progress) -> Table:
+    return _load(Text.of(text), name, format, progress)
+
+
+def _first_lines(text: Text, name: str) -> list[str]:
+    lines: list[str] = []
+    size = filled = 0
+    with text.open() as stream:
+        while filled < _SAMPLE_LINES and (size < _SAMPLE_CHARACTERS or filled < 5):
+            if not (line := stream.readline(_LONGEST_LINE)):
+                break
+            if "\0" in line:
+                raise InputError("This is a binary file, not a table.", file=name)
+            if len(line) == _LONGEST_LINE:
+                problem = (
+                    f"This line is too long for a table of at most {limits.COLUMNS:,} columns."
+                )
+                raise InputError(problem, file=name, line=len(lines) + 1)
+            lines.append(line.lstrip("\ufeff"))
+            size, filled = size + len(line), filled + bool(line.strip())
+    if not filled:
+        raise InputError("The file is empty.", file=name)
+    return lines
+
+
+def _load(text: Text, name: str, format: Format, progress: Progress) -> Table:
+    try:
+        return _cut(text, name, format, progress)
+    except csv.Error:
+        problem = "A quotation mark is never closed, or a cell is far too long."
+        raise InputError(problem, file=name) from None
+
+
+def _cut(text: Text, name: str, format: Format, progress: Progress) -> Table:
+    lines, encoding = _first_lines(text, name), text.encoding
+    declared: dict[str, str] = {}
+    header_row, separator = format.header_row, format.separator
+    if arff.is_arff(lines):
+        text, header_row, declared = arff.arff_rows(text, name)
+        separator = "\t"
+    elif "".join(lines).lstrip().startswith("[["):
+        text = _printed_array(text)
+        separator = "\t"
+    shown = separator = separator or dialect.find_separator(lines)
+    if separator == " " or format.cell_range:
+        with text.open() as stream:
+            every: Iterable[Row] = (
+                dialect.aligned_rows(list(stream))
+                if separator == " "
+                else dialect.split_lines(stream, separator)
+            )
+            text = Text.of_rows(_within(every, format.cell_range))
+        separator = "\t"
+
+    rows, starts = _sample(_first_lines(text, name), separator)
+    limits.check(max(map(used_width, rows)), limits.COLUMNS, "columns", name)
+    if all(map(is_blank, rows)):
+        raise InputError("The file has no cells with anything in them.", file=name)
+    if header_row and header_row not in starts[: len(rows)]:
+        raise InputError(f"There is no line {header_row}.", file=name, flag="--header-row N")
+    shape = find_shape(
+        rows, starts.index(header_row) if header_row else -1 if header_row == 0 else None
+    )
+    shape, roles = _orange_header(rows, shape)
+    sample = rows[shape.start :]
+    if all(map(is_blank, sample)):
+        raise InputError("There is a header but no rows under it.", file=name)
+    header = [] if shape.header is None else _fit_header(rows, starts, shape, name)
+    decimal = format.decimal or dialect.find_decimal(sample, separator)
+    width = max(len(header), *map(len, sample))
+    body = Body(
+        text, name, separator, decimal, width, starts[shape.start], rows[: shape.start], sample
+    )
+    columns = _named(read_columns(body, progress), header)
+    progress("Finding the columns", None)
+    declared |= {column.name: role for column, role in zip(columns, roles, strict=False) if role}
+
+    above = shape.start if shape.header is None else shape.header
+    titles = [place for place in range(above) if not is_blank(rows[place])]
+    between = [place for place in range(above + 1, shape.start) if not is_blank(rows[place])]
+    skipped = np.array([starts[place] for place in titles + ([] if roles else between)])
+    header_row = 0 if shape.header is None else starts[shape.header]
+    table = Table(
+        name,
+        columns,
+        _line_numbers(columns, body.first_line),
+        replace(format, separator=shown, decimal=decimal, encoding=encoding, header_row=header_row),
+        titles=tuple(" ".join(filter(None, rows[place])) for place in titles),
+        subtitles=tuple(" ".join(filter(None, rows[place])) for place in between),
+        declared=declared,
+        left_out=(LeftOut(name, "above the table", skipped),) if len(skipped) else (),
+    )
+    table = tidy(table)
+    if table.rows == 0 or not table.columns:
+        raise InputError(f"No rows are left of its {counted(len(rows), 'line')}.", file=name)
+    return table
+
+
+def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
+    """The first rows, and the line on which each starts."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, starts = [], [1]
+    for row in reader:
+        rows.append([cell.strip() for cell in row])
+        starts.append(reader.line_num + 1)
+    return rows, starts
+
+
+def _printed_array(text: Text) -> Text:
+    """A matrix as Python or numpy prints it."""
+    with text.open() as stream:
+        rows = re.findall(r"\[([^\[\]]*)\]", stream.read())
+    return Text.of_rows(re.findall(r"[^\s,]+", row) for row in rows)
+
+
+def _within(rows: Iterable[Row], cell_range: str | None) -> Iterable[Row]:
+    if not cell_range:
+        return rows
+    down, across = parse_range(cell_range)
+    return (
+        row[across.start : across.stop] if place in down else []
+        for place, row in enumerate(islice(rows, down.stop))
+    )
+
+
+def _orange_header(rows: list[Row], shape: Shape) -> tuple[Shape, list[str]]:
+    """Orange writes names, then types, then roles."""
+    if shape.header is not None and shape.header + 3 < len(rows):
+        roles = rows[shape.header + 2]
+        if any(roles) and all(role in _ORANGE_ROLES for role in roles):
+            return Shape(shape.header, shape.header + 3), [_ORANGE_ROLES[role] for role in roles]
+    return shape, []
+
+
+def _fit_header(rows: list[Row], starts: list[int], shape: Shape, name: str) -> Row:
+    """The header, moved along where it leaves out the name of an index column, as R's does."""
+    header = rows[shape.header or 0]
+    body = [place for place in range(shape.start, len(rows)) if not is_blank(rows[place])]
+    longer = [place for place in body if used_width(rows[place]) > len(header)]
+    if not longer:
+        return header
+    one_more = all(len(rows[place]) == len(header) + 1 for place in body)
+    index = [rows[place][0] for place in body]
+    # Digits on both sides of a comma could as well be one number, cut in two.
+    if one_more and len(set(index)) == len(index):
+        return ["", *header]
+    raise too_many_cells(name, starts[longer[0]], used_width(rows[longer[0]]), len(header))
+
+
+def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:
+    taken: dict[str, Column] = {}
+    for place, column in enumerate(columns):
+        given = " ".join(header[place].split()).removeprefix("# ") if place < len(header) else ""
+        name = unused_name(given or f"col{place + 1}", taken)
+        taken[name] = replace(column, name=name, named=bool(given))
+    return tuple(taken.values())
+
+
+def _line_numbers(columns: tuple[Column, ...], first: int) -> range | np.ndarray:
+    """Each row's line in the file, given that a quoted cell can run over several."""
+    lines = range(first, first + len(columns[0].values))
+    spanning = [column for column in columns if column.texts and "\n" in "".join(column.texts)]
+    if not spanning:
+        return lines
+    extra = np.sum(
+        [np.array([text.count("\n") for text in c.coded[1]]).take(c.values) for c in spanning],
+        axis=0,
+    )
+    return np.asarray(np.arange(lines.start, lines.stop) + np.cumsum(extra) - extra)

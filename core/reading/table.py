@@ -1,0 +1,263 @@
+"""A file's cells, before any of them has a meaning."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core import limits
+from core.data import Floats, Integers, Mask
+from core.errors import InputError
+from core.labels import label_key
+from core.reading.habits import MISSING, is_missing
+from core.text import could_be_thousands, counted, listed, parse_number, quoted
+
+# Detection looks at about this many rows, spread over the whole table.
+SAMPLE_ROWS = 4000
+
+
+def decimal_votes(cells: Sequence[str]) -> Counter[str]:
+    """How many cells can only be read with a decimal point, and how many with a comma."""
+    fractions = (re.match(r"[*\s]*[-+−]?\d*(?:[.,]\d{3})*([.,])\d+(?![\d.,])", c) for c in cells)
+    return Counter(
+        found[1]
+        for found in fractions
+        if found and found[0].count(found[1]) == 1 and not could_be_thousands(found[0])
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Plain numbers, or where `texts` is given, each cell's place in it."""
+
+    name: str
+    values: NDArray[Any]
+    texts: Sequence[str] | None = None
+    decimal: str = "."
+    named: bool = True
+
+    def take(self, rows: Integers | slice) -> "Column":
+        return replace(self, values=self.values[rows])
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        return self.texts[value] if self.texts is not None else _spell(value.item())
+
+    @cached_property
+    def coded(self) -> tuple[Integers, Sequence[str]]:
+        if self.texts is not None:
+            return self.values, self.texts
+        import pandas as pd
+
+        codes, distinct = pd.factorize(self.values, use_na_sentinel=False)
+        return codes, [_spell(value) for value in distinct.tolist()]
+
+    @cached_property
+    def text_counts(self) -> Integers:
+        codes, texts = self.coded
+        return np.bincount(codes, minlength=len(texts))
+
+    def blank(self, rows: Integers | slice = slice(None)) -> Mask:
+        if self.texts is None:
+            return np.asarray(np.isnan(self.values[rows]))
+        return np.asarray(self._blank_texts.take(self.values[rows]))
+
+    @cached_property
+    def _blank_texts(self) -> Mask:
+        return np.array([not text.strip() for text in self.texts or ()], dtype=bool)
+
+    @cached_property
+    def _own_decimal(self) -> str:
+        marks = decimal_votes((self.texts or [])[:SAMPLE_ROWS])
+        return next(iter(marks)) if len(marks) == 1 else self.decimal
+
+    def _number(self, text: str) -> float:
+        """NaN for a missing value, and infinity for text that is no number."""
+        value = parse_number(text, self._own_decimal)
+        if value is None:
+            return math.nan if is_missing(text) else math.inf
+        return value
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each cell's number: NaN where it is missing, infinite where it is no number."""
+        if self.texts is None:
+            return self.values.astype(np.float64, copy=False)
+        return np.array([self._number(text) for text in self.texts]).take(self.values)
+
+    @cached_property
+    def sample(self) -> "Column":
+        if len(self.values) <= 2 * SAMPLE_ROWS:
+            return self
+        rows = np.sort(
+            np.random.default_rng(0).choice(len(self.values), SAMPLE_ROWS, replace=False)
+        )
+        if self.texts is None:
+            return self.take(rows)
+        used, codes = np.unique(self.values[rows], return_inverse=True)
+        return replace(self, values=codes, texts=[self.texts[code] for code in used])
+
+    @cached_property
+    def sample_numbers(self) -> Floats:
+        return self.sample.numbers[np.isfinite(self.sample.numbers)]
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether most of its cells are numbers."""
+        return len(self.sample_numbers) > np.isinf(self.sample.numbers).sum() - 0.5 and bool(
+            len(self.sample_numbers)
+        )
+
+    @cached_property
+    def fractional(self) -> bool:
+        return self.numeric and bool((self.sample_numbers % 1).any())
+
+    @property
+    def in_unit_range(self) -> bool:
+        return self.numeric and self.sample_numbers.min() >= 0 and self.sample_numbers.max() <= 1
+
+    @cached_property
+    def variety(self) -> float:
+        """The share of the sampled cells that are different from each other."""
+        return len(np.unique(self.sample.values)) / max(len(self.sample.values), 1)
+
+    @cached_property
+    def labels(self) -> Counter[str]:
+        """Its values' label keys, counted. Empty where the values cannot be classes."""
+        found: Counter[str] = Counter()
+        if self.fractional or self.variety * len(self.sample.values) > 2 * limits.CLASSES:
+            return found
+        for text, count in zip(self.coded[1], self.text_counts.tolist(), strict=True):
+            if count and (key := label_key(text)) not in MISSING:
+                found[key] += count
+        return found if len(found) <= limits.CLASSES else Counter()
+
+    def keys(self) -> tuple[Integers, list[str]]:
+        """Codes that are equal where the labels are, with -1 for none, and each code's key."""
+        codes, texts = self.coded
+        places: dict[str, int] = {}
+        keys = map(label_key, texts)
+        merged = [-1 if key in MISSING else places.setdefault(key, len(places)) for key in keys]
+        return np.array(merged, dtype=np.int32).take(codes), list(places)
+
+
+def _spell(value: float) -> str:
+    return "" if math.isnan(value) else repr(value).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """Lines of a file that take no part in the results, and why."""
+
+    file: str
+    reason: str
+    lines: Integers
+
+    def __str__(self) -> str:
+        lines = [str(line) for line in self.lines[:6]] + ["…"] * (len(self.lines) > 6)
+        where = ("line " if len(lines) == 1 else "lines ") + (
+            ", ".join(lines) if len(lines) > 6 else listed(lines, 6)
+        )
+        return f"{self.file}: left out {counted(len(self.lines), 'row')} {self.reason} ({where})."
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a file's text is cut into cells. None means that it is detected."""
+
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    # A line number; 0 for a file with no header.
+    header_row: int | None = None
+    cell_range: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`titles` are the lines above the header, and `subtitles` those between it and the cells.
+
+    `declared` is what the file itself says of its columns: "class", "meta" or "nominal".
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    lines: range | Integers
+    format: Format = field(default_factory=Format)
+    sheets: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    subtitles: tuple[str, ...] = ()
+    declared: Mapping[str, str] = field(default_factory=dict)
+    left_out: tuple[LeftOut, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    @property
+    def stem(self) -> str:
+        return re.sub(r"\.[A-Za-z]\w{1,3}(\.gz)?$", "", self.name, flags=re.I) or self.name
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.named for column in self.columns)
+
+    def lines_of(self, rows: Integers) -> Integers:
+        return rows + self.lines.start if isinstance(self.lines, range) else self.lines[rows]
+
+    def without(self, rows: Integers, reason: str = "") -> "Table":
+        """The table less these rows, which are listed as left out if there is a reason."""
+        if len(rows) == 0:
+            return self
+        left_out = [LeftOut(self.name, reason, self.lines_of(rows))] if reason else []
+        kept: slice | Integers
+        if rows[0] == self.rows - len(rows):
+            kept = slice(int(rows[0]))
+            lines = self.lines[kept]
+        else:
+            kept = np.delete(np.arange(self.rows), rows)
+            lines = self.lines_of(kept)
+        columns = tuple(column.take(kept) for column in self.columns)
+        return replace(self, columns=columns, lines=lines, left_out=(*self.left_out, *left_out))
+
+    def find(self, name: str) -> Column | None:
+        exact = (column for column in self.columns if column.name == name)
+        loose = (column for column in self.columns if label_key(column.name) == label_key(name))
+        return next(exact, None) or next(loose, None)
+
+    def error(self, problem: str, column: Column, row: int, flag: str = "") -> InputError:
+        line = int(self.lines[row])
+        return InputError(problem, file=self.name, line=line, column=column.name, flag=flag)
+
+    def numbers(self, column: Column) -> Floats:
+        """A column that has to hold numbers. NaN is a missing one."""
+        numbers = column.numbers
+        if (wrong := np.isinf(numbers)).any():
+            row = int(wrong.argmax())
+            kind = "finite number" if "inf" in column.text(row).lower() else "number"
+            raise self.error(f"{quoted(column.text(row))} is not a {kind}.", column, row)
+        texts = column.texts or ()
+        used = (
+            [text for text, n in zip(texts, column.text_counts, strict=True) if n] if texts else []
+        )
+        if not column.decimal and not decimal_votes(used):
+            for text in used:
+                if "," in text and could_be_thousands(text):
+                    row = int((column.values == texts.index(text)).argmax())
+                    problem = f"Is the comma in {text} a decimal mark? Say which mark is."
+                    raise self.error(problem, column, row, "--decimal MARK")
+        if any("%" in text for text in used):
+            bare = np.array(["%" not in text for text in texts]).take(column.values) & (numbers > 1)
+            if bare.any():
+                row = int(bare.argmax())
+                problem = f"{column.text(row)} has no % sign, and others in its column have one."
+                raise self.error(problem, column, row)
+        return numbers

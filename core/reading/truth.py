@@ -1,0 +1,223 @@
+"""Finds the column of true classes, and tells it from a column of predicted ones."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core import limits
+from core.data import Floats, Integers
+from core.labels import NO, YES
+from core.reading.choices import Plan, Role
+from core.reading.class_columns import largest, named_groups
+from core.reading.habits import PERHAPS_MISSING, mentions, only_says
+from core.reading.table import Column
+from core.text import listed, quoted
+
+# Fewer rows than this can agree with a cut by luck.
+_CONVINCING_ROWS = 20
+
+
+def classes_of(column: Column) -> set[str]:
+    """Its label keys, less those that more likely mark a missing value."""
+    certain = column.labels.keys() - PERHAPS_MISSING
+    return certain if len(certain) > 1 else set(column.labels)
+
+
+def shares_labels(first: Column, second: Column) -> bool:
+    """Whether the two could hold the same set of classes."""
+    one, other = classes_of(first), classes_of(second)
+    return 2 * len(one & other) > max(len(one), len(other)) or bool(one and other and one <= other)
+
+
+def both_yes_or_no(first: Column, second: Column) -> bool:
+    return all(0 < len(keys) <= 2 and keys <= YES | NO for keys in map(classes_of, (first, second)))
+
+
+def named_as_truth(column: Column) -> bool:
+    return mentions(column.name, "truth") and not mentions(column.name, "predicted", "score")
+
+
+def named_as_class(column: Column) -> bool:
+    other = mentions(column.name, "predicted", "score", "truth")
+    return mentions(column.name, "class") and not other
+
+
+def could_be_truth(column: Column) -> bool:
+    """Whether its values recur as classes do."""
+    return 2 <= len(classes_of(column)) <= max(2, len(column.values) // 4) and (
+        len(column.values) > len(classes_of(column)) + 1
+    )
+
+
+def high_side(scores: Floats, codes: Integers) -> int | None:
+    """Where one cut on the scores gives these two labels exactly, the code of the upper one."""
+    known = np.isfinite(scores) & (codes >= 0)
+    present = np.flatnonzero(np.bincount(codes[known]))
+    if len(present) != 2:
+        return None
+    first, second = (scores[known & (codes == code)] for code in present)
+    if first.max() <= second.min() and first.min() < second.max():
+        return int(present[1])
+    return int(present[0]) if second.max() <= first.min() and second.min() < first.max() else None
+
+
+def _follows_from_scores(column: Column, plan: Plan) -> bool:
+    """Whether it agrees with a cut on a score, or with the most probable class."""
+    numeric = [other for other in plan.table.columns if other.numeric and other is not column]
+    codes, keys = column.sample.keys()
+    for group in named_groups(numeric, classes_of(column)):
+        if len(group.columns) > 1:
+            winners = np.array(list(group.columns))[largest(list(group.columns.values()))]
+            if (winners == np.array(keys)[codes]).mean() > 0.995:
+                return True
+    scores = [other for other in numeric if mentions(other.name, "score", "predicted")]
+    unnamed = [other for other in numeric if other.fractional or not other.named][:20]
+    return any(high_side(score.sample.numbers, codes) is not None for score in scores or unnamed)
+
+
+def _precedes_its_confidence(column: Column, plan: Plan) -> bool:
+    after = plan.table.columns[plan.table.columns.index(column) + 1 :][:1]
+    return any(
+        mentions(score.name, "score") and score.in_unit_range and score.sample_numbers.min() >= 0.5
+        for score in after
+    )
+
+
+def _same_split(columns: Sequence[Column]) -> bool:
+    """Whether they are one column in different words, as a class's name and its number are."""
+    codes = np.array([column.sample.keys()[0] for column in columns])
+    return np.unique(codes, axis=1).shape[1] == min(len(np.unique(row)) for row in codes)
+
+
+def find_truth(plan: Plan) -> Column:
+    truth = plan.first(Role.TRUTH)
+    if truth is None:
+        truth, reason = _declared(plan) or _detected(plan)
+        plan.give(truth, Role.TRUTH, reason)
+    if len(chosen := plan.having(Role.TRUTH)) > 1:
+        names = listed(quoted(column.name) for column in chosen)
+        raise plan.error(f"Only one column can be the true class, and {names} both are.")
+    if not truth.labels:
+        if truth.blank().all():
+            raise plan.error("The true class is empty in every row.", "--truth COL", truth.name)
+        values = (
+            "continuous numbers"
+            if truth.fractional
+            else f"more different values than the limit of {limits.CLASSES:,} classes"
+        )
+        problem = f"It holds {values}, so it cannot be the true class."
+        raise plan.error(problem, "--truth COL", truth.name)
+    return truth
+
+
+def _declared(plan: Plan) -> tuple[Column, str] | None:
+    for column in plan.free:
+        if plan.table.declared.get(column.name) == "class":
+            return column, "The file declares it as the class."
+    free = {column.name: column for column in plan.free}
+    for column in plan.table.columns:
+        inside = re.search(r"\((.+?)(=.*)?\)$", column.name)
+        names_it = inside and (inside[2] or mentions(column.name[: inside.start()], "predicted"))
+        if inside and names_it and inside[1] in free and free[inside[1]].labels:
+            return free[inside[1]], f"{quoted(column.name)} names it."
+    return None
+
+
+def _detected(plan: Plan) -> tuple[Column, str]:
+    labelled = [column for column in plan.free if column.labels]
+    predicted = [
+        column
+        for column in plan.table.columns
+        if plan.use(column).role is Role.PREDICTED
+        or (column in labelled and mentions(column.name, "predicted"))
+    ]
+    others = [c for c in labelled if c not in predicted and not only_says(c.name, "model")]
+    unnamed = [c for c in others if could_be_truth(c) and not mentions(c.name, "score")]
+
+    if pool := [column for column in others if named_as_truth(column)]:
+        return _one_of(plan, pool, predicted), "Its name says so."
+    pool = [c for c in others if named_as_class(c) and not _marks_right_answers(c, plan, predicted)]
+    for column in list(pool):
+        rivals = [
+            c for c in dict.fromkeys(pool + unnamed) if c is not column and shares_labels(c, column)
+        ]
+        if predicted or not rivals:
+            continue
+        if _follows_from_scores(column, plan) or _precedes_its_confidence(column, plan):
+            plan.give(column, Role.PREDICTED, "It follows from the scores, so it is not the truth.")
+            predicted.append(column)
+            pool.remove(column)
+            unnamed = rivals
+            if plan.table.rows < _CONVINCING_ROWS:
+                _ask(plan, [column, *rivals])
+    if pool:
+        chosen = _one_of(plan, pool, predicted)
+        if not predicted and plan.table.rows >= 5 * _CONVINCING_ROWS and _is_half_cut(chosen, plan):
+            plan.ask(
+                f"{quoted(chosen.name)} is exactly what the scores say at 0.5, as a prediction is. "
+                "Is it really the true class?",
+                "--truth COL",
+            )
+        return chosen, "It is named as a class column."
+
+    for column in plan.free:
+        if only_says(column.name, "truth", "class") and not column.labels:
+            return column, "Its name says so."
+    matching = [c for c in others if any(shares_labels(c, guess) for guess in predicted)]
+    pool = [c for c in matching or unnamed if not _marks_right_answers(c, plan, predicted)]
+    if not pool:
+        names = listed((quoted(column.name) for column in plan.table.columns), 8)
+        raise plan.error(
+            f"No column holds the true classes (there is {names}). "
+            "Name that column, or add the file that has it.",
+            "--truth COL",
+        )
+    if len(pool) > 1:
+        # Ratings recur as classes do, but take more values.
+        fewest = min(len(classes_of(column)) for column in pool)
+        guesses = [column for column in pool if len(classes_of(column)) == fewest]
+        if len(guesses) > 1 or fewest > 2 or not all(c.numeric for c in pool if c not in guesses):
+            _ask(plan, pool)
+        guesses = [c for c in guesses[:20] if not _follows_from_scores(c, plan)] or guesses
+        return guesses[-1 if plan.table.has_header else 0], "A guess: its values are classes."
+    if matching:
+        return pool[0], "It has the same classes as the predictions."
+    return pool[0], "It is the only column of classes."
+
+
+def _is_half_cut(column: Column, plan: Plan) -> bool:
+    codes = column.sample.keys()[0]
+    return any(
+        score.fractional and (score.sample.numbers > 0.5)[codes == code].all()
+        and (score.sample.numbers <= 0.5)[codes != code].all()
+        for score in plan.table.columns
+        if mentions(score.name, "score", "predicted") and score.in_unit_range
+        for code in (0, 1)
+    )  # fmt: skip
+
+
+def _marks_right_answers(column: Column, plan: Plan, predicted: list[Column]) -> bool:
+    """Whether "correct" says if each prediction was right, and not what would have been."""
+    if "correct" not in column.name.lower() or not classes_of(column) <= YES | NO:
+        return False
+    numeric = [other for other in plan.table.columns if other.fractional]
+    has_rival = any(
+        other is not column and other not in predicted and shares_labels(other, guess)
+        for other in plan.table.columns
+        for guess in predicted
+    )
+    return has_rival or not named_groups(numeric, classes_of(column))
+
+
+def _one_of(plan: Plan, pool: list[Column], predicted: list[Column]) -> Column:
+    pool = [c for c in pool if any(shares_labels(c, guess) for guess in predicted)] or pool
+    pool = [c for c in pool if only_says(c.name, "truth", "class")] or pool
+    if len(pool) > 1 and not _same_split(pool):
+        _ask(plan, pool)
+    return pool[0]
+
+
+def _ask(plan: Plan, pool: Sequence[Column]) -> None:
+    names = listed((quoted(column.name) for column in pool), last="or")
+    plan.ask(f"Which column of {plan.table.name} is the true class: {names}?", "--truth COL")

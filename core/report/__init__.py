@@ -1,0 +1,1 @@
+"""Results as tables of text, shared by the window, the command line and exports."""

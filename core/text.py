@@ -1,0 +1,125 @@
+"""Numbers as people type them, and numbers and lists as people read them."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+
+UNDEFINED = "–"
+
+_DIGITS = r"[-+]?(?:\d[\d.,' ]*|[.,]\d+)(?:[eE][-+]?\d+)?"
+# A spread or a mark may follow the value, as in 68.4(7.1), 0.91 ± 0.02, *0.78 and 81.2 v.
+_NUMBER = re.compile(
+    rf"\**\s*(?P<digits>{_DIGITS})\s*(?P<percent>%)?\s*"
+    r"(?:(?:±|\+/?-)\s*[\d.,]+\s*%?|\(\s*(?:±|\+/?-)?\s*[\d.,]+\s*%?\s*\))?(?:\s*[*†•◦]+|\s+v)?",
+    re.ASCII,
+)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_TYPOGRAPHY = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ", "\u200e\u200f\ufeff")
+
+
+def parse_number(text: str, decimal: str = "") -> float | None:
+    """The finite number that `text` spells, else None.
+
+    Either mark is a decimal mark, except that 1,234 is in thousands where `decimal` is "."
+    and 1.234 where it is ",". Any other `decimal`, such as "none", makes both thousands.
+    """
+    match = _NUMBER.fullmatch(text.translate(_TYPOGRAPHY).strip().removeprefix("'"))
+    if not match:
+        return None
+    digits = match["digits"].strip()
+    if grouped := _GROUPED.fullmatch(digits):
+        mark = grouped[1]
+        if not could_be_thousands(digits) or decimal not in ("", mark):
+            digits = digits.replace(mark, "")
+    digits = digits.replace(",", ".")
+    try:
+        # Shifting the exponent keeps 7% the very same float as 0.07.
+        shifted = match["percent"] and "e" not in digits.lower()
+        value = float(digits + "e-2") if shifted else float(digits)
+    except ValueError:
+        return None
+    value = value / 100 if match["percent"] and not shifted else value
+    return value if math.isfinite(value) else None
+
+
+def could_be_thousands(text: str) -> bool:
+    """Whether `text` is like 1,234 or 1.234: a fraction to some and a whole number to others."""
+    return re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text.strip()) is not None
+
+
+def fixed(value: float | None, places: int = 3) -> str:
+    """A rate or an area. Rounding never shows it as exactly 0 or 1 when it is not."""
+    if value is None:
+        return UNDEFINED
+    while places < 9 and round(value, places) in (0, 1) and round(value, 9) not in (0, 1):
+        places += 1
+    return f"{round(value, places) + 0.0:.{places}f}"
+
+
+def percent(value: float | None) -> str:
+    if value is None:
+        return UNDEFINED
+    shown = fixed(value)
+    return f"{float(shown) * 100:.{len(shown.partition('.')[2]) - 2}f}".removesuffix(".0") + "%"
+
+
+def amount(value: float | None, digits: int = 4) -> str:
+    """A number of any size, such as a cost or a difference."""
+    if value is None:
+        return UNDEFINED
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.2f}".rstrip("0").rstrip(".")
+    return f"{value + 0.0:.{digits}g}"
+
+
+def exact(value: float) -> str:
+    """A number in full, as it is put in an editor or on the clipboard."""
+    return f"{value + 0.0:.15g}"
+
+
+def p_value(p: float | None) -> str:
+    return UNDEFINED if p is None else "< 1e-300" if p < 1e-300 else f"{p:.3g}"
+
+
+def p_equals(p: float) -> str:
+    shown = p_value(p)
+    return f"p {shown}" if shown.startswith("<") else f"p = {shown}"
+
+
+def span(interval: tuple[float, float] | None) -> str:
+    return "" if interval is None else f"{fixed(interval[0])} to {fixed(interval[1])}"
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    plural = {"class": "classes", "matrix": "matrices"}.get(noun, f"{noun}s")
+    return f"{count:,} {plural}"
+
+
+def listed(items: Iterable[object], most: int = 5, last: str = "and") -> str:
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quoted(text: str, most: int = 60) -> str:
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= most else f'"{text[: most - 1]}…"'
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} #{number}"
+    return candidate
+
+
+def parse_ratio(text: str) -> float | None:
+    """A number, or one over another as in 1/9 and 5:1."""
+    top, *rest = [parse_number(part) for part in re.split("[/:]", text)]
+    if not rest:
+        return top
+    return top / rest[0] if top is not None and len(rest) == 1 and rest[0] else None
