@@ -2,13 +2,19 @@
 
 import sys
 
-from core.cli import is_command, run
+from core.cli import run
+from core.cli.commands import HEADLESS, Command
+
+COMMANDS = HEADLESS | {
+    "report": Command("gui.commands.report", "write a report or a workbook, with no display"),
+    "self-check": Command("gui.commands.self_check", "check that this installation works"),
+}
 
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if is_command(arguments):
-        return run(arguments)
+    if arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-")):
+        return run(arguments, COMMANDS)
     from gui.app import run_window
 
     return run_window(arguments)

@@ -1,23 +1,18 @@
 """The command line. It stays light, since it is also imported on the way to the window."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from core.cli.commands import HEADLESS, Command
 from core.errors import InputError
 
-COMMANDS = ("evaluate", "matrix", "compare")
 
-
-def is_command(arguments: Sequence[str]) -> bool:
-    return bool(arguments) and (arguments[0] in COMMANDS or arguments[0].startswith("-"))
-
-
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], commands: Mapping[str, Command] = HEADLESS) -> int:
     from core.cli.arguments import parse
     from core.cli.console import prepare_streams, say
 
     prepare_streams()
-    options = parse(arguments)
+    options = parse(arguments, commands)
     try:
         say(options.run(options))
     except InputError as error:

@@ -1,19 +1,18 @@
-"""The commands and their flags."""
+"""Parses a command line. Only the command that is asked for is imported."""
 
 import argparse
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NoReturn
 
 from core import __version__
-from core.text import parse_number, parse_ratio
+from core.cli.commands import Command
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, *arguments: Any, **options: Any) -> None:  # noqa: ANN401
-        super().__init__(*arguments, allow_abbrev=False, **options)
+    def __init__(self, **options: Any) -> None:  # noqa: ANN401
+        super().__init__(allow_abbrev=False, **options)
         # So that "--at -1e-3" and "--positive -" give values, not unknown flags.
         self._negative_number_matcher = re.compile(r"^-[\d.,]")
 
@@ -21,123 +20,18 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
-def _read_with(parse: Callable[[str], float | None]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if (value := parse(text)) is None:
-            raise argparse.ArgumentTypeError(f'"{text}" is not a number')
-        return value
-
-    return number
-
-
-number = _read_with(parse_number)
-
-
-def _range(text: str) -> tuple[float, float]:
-    low, _, high = text.rpartition(":")
-    return number(low or "0"), number(high)
-
-
-def _command(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:  # noqa: ANN401
-    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
-    parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
-    parser.add_argument("--json", action="store_true", help="print one JSON document")
-    parser.set_defaults(run=lambda options: import_module(f"core.cli.{name}").run(options))
-    add = parser.add_argument_group("the file's format, where detection needs help").add_argument
-    add("--separator", metavar="MARK", help="tab, space, or one character")
-    add("--decimal", metavar="MARK", choices=[".", ","], help=". or ,")
-    add("--encoding", metavar="NAME", help="such as utf-8 or windows-1255")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--header-row", metavar="N", type=int, help="the header's line; 0 for none")
-    add("--range", metavar="CELLS", help="only these cells, such as B2:G69")
-    return parser
-
-
-def _add_roles(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("roles, where detection needs help").add_argument
-    add("--truth", metavar="COL", help="the column of true classes")
-    add("--truth-file", metavar="FILE", type=Path, help="the file of true classes")
-    add("--id", metavar="COL", help="the column that names each case")
-    add("--model-column", metavar="COL", help="the column under which models are stacked")
-    add("--dataset-column", metavar="COL", help="the column that names each row's data set")
-    for flag, meaning in (
-        ("--score", "a column of scores"),
-        ("--predicted", "a column of predicted classes"),
-        ("--fold", "a column of folds or repeats"),
-        ("--lower-is-positive", "a score or model whose low values mean positive"),
-        ("--ignore", "a column to leave out"),
-    ):
-        add(flag, metavar="COL", action="append", default=[], help=f"{meaning}; may be repeated")
-
-
-def _add_stakes(parser: argparse.ArgumentParser, thresholds: bool) -> None:
-    add = parser.add_argument_group("decisions").add_argument
-    add("--positive", metavar="LABEL", help="the positive class")
-    add("--costs", metavar="FILE", type=Path, help="a cost matrix: rows actual, matched by label")
-    add(
-        "--cost-ratio",
-        metavar="R",
-        type=_read_with(parse_ratio),
-        help="a miss costs R false alarms",
-    )
-    add("--prevalence", metavar="SHARE", type=number, help="the share of positives in use")
-    add("--beta", metavar="B", type=number, default=2.0, help="for F-beta (default 2)")
-    if thresholds:
-        add(
-            "--at",
-            metavar="RULE",
-            help='a threshold, eer, youden, f1, cost, "fpr<=0.1", "safe-fpr<=0.1", '
-            '"cost,fpr<=0.1", "tpr>=0.9" or "precision>=0.8"',
-        )
-        add("--partial-auc", metavar="LOW:HIGH", type=_range, help="an FPR range, such as 0:0.1")
-
-
-def _add_comparison(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the comparison").add_argument
-    add("--design", choices=["cases", "folds", "repeated", "datasets"], help="what a row is")
-    add("--metric", metavar="NAME", help="such as auc, accuracy, f1 or cost")
-    direction = parser.add_mutually_exclusive_group().add_argument
-    direction("--higher-is-better", dest="higher", action="store_const", const=True)
-    direction("--lower-is-better", dest="higher", action="store_const", const=False)
-    add("--test", metavar="NAME", help="the test that decides, such as wilcoxon or nemenyi")
-    add("--alpha", metavar="A", type=number, default=0.05, help="the significance level")
-    add("--control", metavar="MODEL", help="test every model against this one only")
-    add("--test-over-train", metavar="R", type=_read_with(parse_ratio), help="such as 1/9")
-    add("--negligible", metavar="D", type=number, help="a difference too small to matter")
-    add("--group", metavar="NAME", help="compare within this data set or group of rows")
-    add("--transpose", action="store_const", const=True, help="the table's rows are the models")
-    add("--table", choices=["latex", "markdown", "csv"], help="print only the results table")
-    add("--methods", action="store_true", help="print only the methods paragraph")
-
-
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
+def parse(arguments: Sequence[str], commands: Mapping[str, Command]) -> argparse.Namespace:
     parser = _Parser(
         prog="foldwise",
         description="How good is a classifier, where should its threshold go, and does it really "
         "beat another? With no command, foldwise [FILE ...] opens the window.",
     )
     parser.add_argument("--version", action="version", version=f"Foldwise {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    evaluate = _command(
-        commands, "evaluate", "metrics, curves and the operating point, from predictions"
-    )
-    _add_roles(evaluate)
-    _add_stakes(evaluate, thresholds=True)
-    evaluate.add_argument(
-        "--cut-offs", action="store_true", help="print only every cut-off, as CSV"
-    )
-
-    matrix = _command(
-        commands, "matrix", "metrics from confusion matrices (rows actual, columns predicted)"
-    )
-    _add_stakes(matrix, thresholds=False)
-    matrix.add_argument(
-        "--transpose", action="store_const", const=True, help="the rows are the predicted classes"
-    )
-
-    compare = _command(commands, "compare", "the verdict, from predictions or a table of results")
-    _add_roles(compare)
-    _add_stakes(compare, thresholds=True)
-    _add_comparison(compare)
+    choices = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, command in commands.items():
+        own = choices.add_parser(name, help=command.summary, description=command.summary)
+        if name == arguments[0]:
+            module = import_module(command.module)
+            module.add_flags(own)
+            own.set_defaults(run=module.run)
     return parser.parse_args(arguments)

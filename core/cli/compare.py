@@ -1,10 +1,11 @@
 """foldwise compare"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from typing import Any
 
 from core.analysis.verdicts import verdict_of
+from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
 from core.cli.inputs import project_of, read_files, require
 from core.comparison import words
@@ -98,6 +99,14 @@ def _json(verdict: Verdict, notes: list[str]) -> dict[str, Any]:
         ],
         "pairs": [_pair_json(pair) for pair in verdict.pairs],
     }
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    flags.add_files(parser)
+    flags.add_json(parser)
+    flags.add_roles(parser)
+    flags.add_stakes(parser, thresholds=True)
+    flags.add_comparison(parser)
 
 
 def run(options: Namespace) -> str:

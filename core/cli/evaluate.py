@@ -1,7 +1,7 @@
 """foldwise evaluate"""
 
 import math
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import Any
 
@@ -13,6 +13,7 @@ from core.analysis.contenders import Field
 from core.analysis.lead import lead
 from core.analysis.points import Assessment
 from core.analysis.uncertainty import cap_check, held_out_tally, with_intervals
+from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
 from core.cli.inputs import project_of, read_files, require
 from core.cli.matrix import reigns_json, tally_json, tally_notes, tally_text
@@ -91,6 +92,14 @@ def _model_text(one: Assessment) -> list[str]:
     if (held_out := held_out_tally(one)) and not one.decides_among_all:
         parts.append(as_text(point_sheet(one.tally, held_out)))
     return parts
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    flags.add_files(parser)
+    flags.add_json(parser)
+    flags.add_roles(parser)
+    flags.add_stakes(parser, thresholds=True)
+    parser.add_argument("--cut-offs", action="store_true", help="print only every cut-off, as CSV")
 
 
 def run(options: Namespace) -> str:

@@ -1,11 +1,12 @@
 """foldwise matrix"""
 
 import math
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from core.analysis import sentences
 from core.analysis.contenders import Field
+from core.cli import flags
 from core.cli.console import as_json, paragraphs
 from core.cli.inputs import project_of, read_files
 from core.curves.hull import Reign
@@ -56,6 +57,15 @@ def reigns_json(reigns: list[Reign]) -> list[dict[str, Any]]:
         }
         for reign in reigns
     ]
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    flags.add_files(parser)
+    flags.add_json(parser)
+    flags.add_stakes(parser, thresholds=False)
+    parser.add_argument(
+        "--transpose", action="store_const", const=True, help="the rows are the predicted classes"
+    )
 
 
 def run(options: Namespace) -> str:
