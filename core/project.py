@@ -7,6 +7,8 @@ from core.comparison.settings import Settings
 from core.curves.rules import Rule
 from core.data import DataSet, Model, Predictions, Results
 from core.errors import InputError
+from core.experiment.results import Experiment
+from core.experiment.setup import Setup
 from core.labels import conventional_positive
 from core.metrics.confusion import Confusion, Costs
 from core.reading.choices import Reading
@@ -18,6 +20,7 @@ class Project:
 
     `positives` are the classes chosen as positive, the latest first: data and typed matrices
     need not have the same classes. `thresholds` are those set by hand, which outrank the rule.
+    `setup` is the next experiment; `experiment` is the last, where `predictions` came from one.
     """
 
     reading: Reading | None = None
@@ -35,6 +38,8 @@ class Project:
     fpr_range: tuple[float, float] | None = None
     beta: float = 2.0
     comparison: Settings = field(default_factory=Settings)
+    setup: Setup = field(default_factory=Setup)
+    experiment: Experiment | None = None
 
     def __post_init__(self) -> None:
         if self.prevalence is not None and not 1e-9 <= self.prevalence <= 1 - 1e-9:
