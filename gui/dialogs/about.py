@@ -1,0 +1,81 @@
+"""The version, and what Foldwise owes to others: example data, libraries and their licences."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QWidget,
+)
+
+import resources
+from core import __version__
+from gui.dialogs.manual import Page
+from gui.faults import versions
+
+RESOURCES = Path(resources.__file__).parent
+
+
+def notices() -> dict[str, Path]:
+    """A frozen build adds to the licences folder the text of everything that it bundles."""
+    licences = sorted((RESOURCES / "licences").glob("*.txt"), key=lambda path: path.stem.lower())
+    return {
+        "Example data": RESOURCES / "examples" / "credits.md",
+        "Libraries": RESOURCES / "licences" / "libraries.md",
+    } | {path.stem: path for path in licences}
+
+
+class AboutDialog(QDialog):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("About Foldwise")
+        self.resize(860, 560)
+        self._notices = notices()
+        self.heading = QLabel(
+            f"<h2>Foldwise {__version__}</h2>"
+            "How good is a classifier, where should its threshold go, and does it really beat "
+            "another?<br>Foldwise works offline: it never opens a network connection."
+        )
+        self.heading.setWordWrap(True)
+        self.versions = QLabel(versions(), textFormat=Qt.TextFormat.PlainText)
+        self.versions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.contents = QListWidget()
+        self.contents.setAccessibleName("Credits and licences")
+        self.contents.setFixedWidth(200)
+        self.contents.addItems(list(self._notices))
+        self.notice = Page("Text of the credit or licence")
+        self._lay_out()
+        self.contents.currentTextChanged.connect(self._show_notice)
+        self.contents.setCurrentRow(0)
+
+    def _lay_out(self) -> None:
+        icon = QLabel()
+        icon.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(72))
+        top = QHBoxLayout(spacing=16)
+        top.addWidget(icon)
+        top.addWidget(self.heading, 1)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        bottom = QHBoxLayout()
+        bottom.addWidget(self.versions, 1)
+        bottom.addWidget(buttons)
+        grid = QGridLayout(self)
+        grid.setVerticalSpacing(12)
+        grid.addLayout(top, 0, 0, 1, 2)
+        grid.addWidget(self.contents, 1, 0)
+        grid.addWidget(self.notice, 1, 1)
+        grid.addLayout(bottom, 2, 0, 1, 2)
+
+    def _show_notice(self, name: str) -> None:
+        path = self._notices[name]
+        text = path.read_text(encoding="utf-8")
+        if path.suffix == ".md":
+            self.notice.show_markdown(text)
+        else:
+            self.notice.document().setPlainText(text)

@@ -1,0 +1,146 @@
+"""Unexpected errors, from any thread: each is logged and shown, and the work stays open."""
+
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, QStandardPaths, QSysInfo, Qt, Signal, qVersion
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core import __version__
+
+LOG_BYTES = 1_000_000
+# A fault in painting comes back with every frame, even the one after its dialog closes.
+REPEAT_SECONDS = 2.0
+
+
+def install(window: QWidget) -> None:
+    reporter = _Reporter(window)
+    sys.excepthook = reporter.report
+    threading.excepthook = reporter.report_from_thread
+
+
+def log_path() -> Path:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(folder) / "foldwise.log"
+
+
+def versions() -> str:
+    python = sys.version.split()[0]
+    return (
+        f"Foldwise {__version__}, Python {python}, Qt {qVersion()}, {QSysInfo.prettyProductName()}"
+    )
+
+
+def _log(details: str) -> str:
+    """Adds to the log, and says how that went."""
+    path = log_path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and path.stat().st_size > LOG_BYTES:
+            path.replace(path.with_suffix(".old.log"))
+        with path.open("a", encoding="utf-8", errors="replace") as log:
+            log.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {details}\n")
+    except OSError as error:
+        return f"The log could not be written to {path}: {error.strerror}."
+    return f"The details are also in {path}"
+
+
+class FaultDialog(QDialog):
+    """Not modal, so that the work can be saved whatever keeps going wrong."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Unexpected error")
+        self.resize(680, 400)
+        message = QLabel(
+            "<h3>Something went wrong in Foldwise</h3>"
+            "Your work is still open, but the last step may not have finished. "
+            "If you report the fault, please include these details."
+        )
+        message.setWordWrap(True)
+        self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.details.setAccessibleName("Details of the error")
+        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.log_note = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.log_note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        self.copy_button = buttons.addButton("&Copy details", buttons.ButtonRole.ActionRole)
+        self.copy_button.clicked.connect(self._copy)
+        layout = QVBoxLayout(self)
+        for widget in (message, self.details, self.log_note, buttons):
+            layout.addWidget(widget)
+
+    def add(self, details: str, log_note: str) -> None:
+        if not self.isVisible():
+            self.details.clear()
+        self.details.appendPlainText(details)
+        self.log_note.setText(log_note)
+        self.show()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.details.toPlainText())
+
+
+class _Reporter(QObject):
+    """Has no Qt parent: the hooks outlive the window, and a late fault still goes to the log."""
+
+    logged = Signal(str, str)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__()
+        self._window = window
+        self._dialog: FaultDialog | None = None
+        self._last_seen: dict[str, float] = {}
+        self._lock = threading.Lock()
+        # Queued even on the UI thread, where the fault may have come in the middle of a paint.
+        self.logged.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        window.destroyed.connect(self._stop_showing)
+
+    def report(
+        self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if issubclass(kind, KeyboardInterrupt):
+            QApplication.quit()
+            return
+        details = f"{versions()}\n{''.join(traceback.format_exception(kind, error, trace))}"
+        with self._lock:
+            if self._is_repeat(details):
+                return
+            log_note = _log(details)
+        self.logged.emit(details, log_note)
+
+    def report_from_thread(self, fault: threading.ExceptHookArgs) -> None:
+        self.report(fault.exc_type, fault.exc_value, fault.exc_traceback)
+
+    def _is_repeat(self, details: str) -> bool:
+        now = time.monotonic()
+        before = self._last_seen.get(details)
+        self._last_seen[details] = now
+        return before is not None and now - before < REPEAT_SECONDS
+
+    def _show(self, details: str, log_note: str) -> None:
+        if self.signalsBlocked():
+            return
+        if self._dialog is None:
+            self._dialog = FaultDialog(self._window)
+        # Beneath a modal dialog it could be neither copied from nor closed.
+        if not self._dialog.isVisible():
+            self._dialog.setModal(QApplication.activeModalWidget() is not None)
+        self._dialog.add(details, log_note)
+
+    def _stop_showing(self) -> None:
+        self.blockSignals(True)
