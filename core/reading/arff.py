@@ -1,10 +1,9 @@
 """WEKA's ARFF and KEEL's .dat, turned into plain rows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from core.errors import InputError
-from core.reading.containers import Text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.I)
@@ -24,39 +23,43 @@ def _unquote(cell: str) -> str:
 
 
 def _cells(line: str) -> list[str]:
+    if not re.search(r"""['"\s]""", line):
+        return line.split(",")
     return [_unquote(cell) for cell in _CELL.findall(line)]
 
 
-def arff_rows(text: Text, file: str) -> tuple[Text, int, dict[str, str]]:
-    """The rows on their own lines, the line of their header, and what is declared of each column."""
+def declarations(lines: Iterable[str], file: str) -> tuple[int, dict[str, str]]:
+    """The line that starts the data, and what is declared of each column."""
+    declared: dict[str, str] = {}
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if attribute := _ATTRIBUTE.match(line):
+            declared[_unquote(attribute[1])] = "nominal" if attribute[2][:1] == "{" else "other"
+        elif output := re.match(r"@outputs?\s+(.+)", line, re.I):
+            declared[_unquote(output[1])] = "class"
+        elif line.lower().startswith("@data") and declared:
+            return number, declared
+    raise InputError("This ARFF file has no @attribute lines, or no @data line.", file=file)
+
+
+def rows(lines: Iterable[str], file: str) -> Iterator[list[str]]:
+    """A row for each line, so that line numbers hold. The names take the place of @data."""
     names: list[str] = []
     unstated: list[str] = []  # What a sparse row means by leaving a cell out.
-    declared: dict[str, str] = {}
-    rows: list[list[str]] = []
-    header_row = 0
-    with text.open() as lines:
-        for number, line in enumerate(map(str.strip, lines), 1):
-            row: list[str] = []
-            if not line or line.startswith("%"):
-                pass
-            elif header_row:
-                row = _sparse(line, unstated) if line.startswith("{") else _cells(line)
-                if len(row) != len(names):
-                    problem = f"This row does not have the {len(names)} values that are declared."
-                    raise InputError(problem, file=file, line=number)
-            elif attribute := _ATTRIBUTE.match(line):
-                names.append(_unquote(attribute[1]))
-                nominal = attribute[2].startswith("{")
-                declared[names[-1]] = "nominal" if nominal else "other"
-                unstated.append(_cells(attribute[2].strip("{} "))[0] if nominal else "0")
-            elif output := re.match(r"@outputs?\s+(.+)", line, re.I):
-                declared[_unquote(output[1])] = "class"
-            elif line.lower().startswith("@data"):
-                header_row, row = number, names
-            rows.append(row)
-    if not header_row or not names:
-        raise InputError("This ARFF file has no @attribute lines, or no @data line.", file=file)
-    return Text.of_rows(rows), header_row, declared
+    in_data = False
+    for number, line in enumerate(map(str.strip, lines), 1):
+        row: list[str] = []
+        if in_data and line and not line.startswith("%"):
+            row = _sparse(line, unstated) if line.startswith("{") else _cells(line)
+            if len(row) != len(names):
+                problem = f"This row does not have the {len(names)} values that are declared."
+                raise InputError(problem, file=file, line=number)
+        elif attribute := _ATTRIBUTE.match(line):
+            names.append(_unquote(attribute[1]))
+            nominal = attribute[2].startswith("{")
+            unstated.append(_cells(attribute[2].strip("{} "))[0] if nominal else "0")
+        elif line.lower().startswith("@data"):
+            in_data, row = True, names
+        yield row
 
 
 def _sparse(line: str, unstated: list[str]) -> list[str]:

@@ -1,28 +1,37 @@
-"""Parses the body of delimited text into columns, through pandas."""
+"""Parses the body of delimited text into columns: through pandas, in blocks, on several cores.
+
+Blocks keep every step short, so progress is told, Cancel is heard and a window stays alive.
+"""
 
 import io
 import re
-import warnings
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import IO, Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from core.errors import InputError, Progress
+from core.parallel import CORES
 from core.reading.containers import Text
 from core.reading.table import Column
 from core.text import counted
 
-# Up to here pandas' own parallel read, which cannot report progress, takes about a second.
-_DIRECT_BYTES = 1 << 30
+BLOCK_BYTES = 2 << 20
+# pandas has a fixed cost for each column of each block.
+_BLOCK_BYTES_PER_COLUMN = 8 << 10
+_JUDGED_ROWS = 400
 _NO_NUMBER = ("", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?", "#N/A")
 
 
 @dataclass(frozen=True)
 class Body:
-    """`above` and `sample` are the rows before the cells, and the first rows of cells."""
+    """The text from `first_line` on. `sample` is its first rows."""
 
     text: Text
     file: str
@@ -30,89 +39,155 @@ class Body:
     decimal: str
     width: int
     first_line: int
-    above: Sequence[Sequence[str]]
     sample: Sequence[Sequence[str]]
 
 
-class _Watched(io.TextIOBase):
-    def __init__(self, stream: IO[str], size: int, progress: Progress) -> None:
-        self._stream, self._size, self._progress, self._done = stream, size, progress, 0
+class _Storage(StrEnum):
+    """How a column is kept, by the dtype that pandas is asked for."""
 
-    def read(self, size: int | None = -1, /) -> str:
-        block = self._stream.read(-1 if size is None else size)
-        self._done += len(block)
-        self._progress("Reading", self._done / self._size if self._done <= self._size else None)
-        return block
+    NUMBERS = ""
+    FEW_TEXTS = "category"
+    MANY_TEXTS = "object"
+
+
+class _Piece(NamedTuple):
+    """One block of one column: numbers, or places in `texts`."""
+
+    values: NDArray[Any]
+    texts: list[str] | None = None
+
+
+class _CutInsideQuotes(Exception):
+    """A block ends in a quoted cell."""
 
 
 def read_columns(body: Body, progress: Progress) -> list[Column]:
     """One column for each place, as yet unnamed."""
-    kinds = {place: _storage(body, place) for place in range(body.width)}
-    frame = _parse(body, kinds, progress)
-    # Text far down a column of numbers: read that column again, as text.
-    if mixed := [p for p, kind in kinds.items() if not kind and frame[p].dtype.kind not in "fi"]:
-        kinds |= dict.fromkeys(mixed, "object")
-        frame = _parse(body, kinds, progress)
-    return [_column(frame[place], kinds[place], body.decimal) for place in range(body.width)]
+    storage = [_storage(body, place) for place in range(body.width)]
+    size = max(BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * body.width)
+    while True:
+        try:
+            pieces, mixed = _read_pieces(body, storage, size, progress)
+        except _CutInsideQuotes:
+            size = -1
+            continue
+        if not mixed:
+            break
+        # Text far down a column of numbers: start again, and keep that column as text.
+        for place in mixed:
+            storage[place] = _Storage.MANY_TEXTS
+    columns = []
+    while pieces:
+        columns.append(_joined(pieces.popleft(), body.decimal, progress))
+    return columns
 
 
-def _storage(body: Body, place: int) -> str:
-    """The dtype to ask for: none for plain numbers, else one that keeps the text as it is."""
-    cells = [row[place] for row in body.sample[:400] if place < len(row)]
-    distinct = {cell for cell in cells if cell not in _NO_NUMBER}
-    mark = re.escape(body.decimal or ".")
-    number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})(?:{mark}\d*)?(?:[eE][-+]?\d+)?")
+def _storage(body: Body, place: int) -> _Storage:
+    cells = [row[place] for row in body.sample[:_JUDGED_ROWS] if place < len(row)]
+    distinct = set(cells).difference(_NO_NUMBER)
     many = len(distinct) > max(len(cells) // 2, 30)
+    mark = re.escape(body.decimal or ".")
+    # 007 is text, and so is an id with more digits than a float holds.
+    number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})(?:{mark}\d*)?(?:[eE][-+]?\d+)?")
     if distinct and all(map(number.fullmatch, distinct)):
         fractional = any(re.search(rf"{mark}\d*[1-9]|[eE]-", cell) for cell in distinct)
-        if many or (fractional and len(cells) > 30):
-            return ""
-    # Categories are the quickest, but pandas turns 007 into 7 and TRUE into True in them.
-    respelled = (re.fullmatch(r"true|false|[-+]?inf|[-+\d.,e]+", cell, re.I) for cell in distinct)
-    whole = all(re.fullmatch(r"0|-?[1-9]\d{0,14}", cell) for cell in distinct)
-    return "category" if not many and (whole or not all(respelled)) else "object"
+        # In a small table 1.000 may be a count, so it keeps its spelling.
+        if many or len(cells) == _JUDGED_ROWS or (fractional and len(cells) > 30):
+            return _Storage.NUMBERS
+    return _Storage.MANY_TEXTS if many else _Storage.FEW_TEXTS
 
 
-def _parse(body: Body, kinds: dict[int, str], progress: Progress) -> pd.DataFrame:
-    skipped = len(body.above)
-    direct = body.text.path and body.text.size <= _DIRECT_BYTES and body.first_line == skipped + 1
-    if direct and all(len(row) <= body.width for row in body.above):
-        # pandas gives up its parallel read to skip a blank line, so such lines are read instead.
-        skipped = next((place for place, row in enumerate(body.above) if not row), skipped)
-    early = body.above[skipped:]
-    options: dict[str, Any] = {
-        "sep": body.separator,
-        "decimal": body.decimal or ".",
-        "header": None,
-        "names": range(body.width),
-        "index_col": False,
-        "dtype": {place: kind for place, kind in kinds.items() if kind},
-        "keep_default_na": False,
-        "na_values": {
-            place: [*_NO_NUMBER, *_words_at(early, place)] for place in kinds if not kinds[place]
-        },
-        "skip_blank_lines": False,
-        "skipinitialspace": True,
-    }
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            if direct and body.text.path:
-                progress("Reading", None)
-                frame = pd.read_csv(body.text.path, skiprows=skipped, compression=None, **options)
-                return pd.DataFrame(frame).iloc[len(early) :]
-            skipped = body.first_line - 1
-            with body.text.open() as stream:
-                for _ in range(skipped):
-                    stream.readline()
-                watched: Any = _Watched(stream, body.text.size, progress)
-                return pd.DataFrame(pd.read_csv(watched, **options))
-    except pd.errors.ParserError as error:
-        raise _explain(str(error), body, 0 if direct else skipped) from None
+def _read_pieces(
+    body: Body, storage: list[_Storage], size: int, progress: Progress
+) -> tuple[deque[list[_Piece]], list[int]]:
+    """Each column's pieces. It stops at a block with text in columns of numbers, and names them."""
+    columns: deque[list[_Piece]] = deque([] for _ in storage)
+    line, done = body.first_line, 0
+    with ThreadPoolExecutor(CORES) as pool:
+        for length, parsing in _started(pool, body, storage, size):
+            try:
+                pieces = parsing.result()
+            except pd.errors.ParserError as error:
+                if "inside string" in str(error) and size > 0:
+                    raise _CutInsideQuotes from None
+                raise _explained(str(error), body, line) from None
+            mixed = [p for p, piece in enumerate(pieces) if piece.values.dtype.kind not in "fi"]
+            if mixed:
+                return columns, mixed
+            for column, piece in zip(columns, pieces, strict=True):
+                column.append(piece)
+            line, done = line + len(pieces[0].values), done + length
+            progress("Reading", done / body.text.size if done <= body.text.size else None)
+    return columns, []
 
 
-def _words_at(rows: Sequence[Sequence[str]], place: int) -> list[str]:
-    cells = (row[place] for row in rows if place < len(row))
-    return [cell for cell in cells if not re.fullmatch(r"[-+\d.,]+", cell)]
+def _started(
+    pool: ThreadPoolExecutor, body: Body, storage: list[_Storage], size: int
+) -> Iterator[tuple[int, Future[list[_Piece]]]]:
+    """Each block's length and its parse, with a few more under way behind it."""
+    waiting: deque[tuple[int, Future[list[_Piece]]]] = deque()
+    for block in body.text.blocks(body.first_line, size):
+        if b"\0" in block:
+            raise InputError("The file is damaged: part of it is not text.", file=body.file)
+        waiting.append((len(block), pool.submit(_parse, block, body, storage)))
+        if len(waiting) > 2 * CORES:
+            yield waiting.popleft()
+    yield from waiting
+
+
+def _parse(block: bytes, body: Body, storage: list[_Storage]) -> list[_Piece]:
+    # A first row of our own sets the width, and keeps pandas from reading 007 as 7 in categories.
+    guard = body.separator.join('""' if kind else "0" for kind in storage) + "\n"
+    frame = pd.read_csv(
+        io.BytesIO(guard.encode() + block),
+        sep=body.separator,
+        decimal=body.decimal or ".",
+        header=None,
+        dtype={place: kind.value for place, kind in enumerate(storage) if kind} or None,
+        keep_default_na=False,
+        na_values={place: _NO_NUMBER for place, kind in enumerate(storage) if not kind},
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        low_memory=False,
+    )
+    return [_piece(cells, kind) for (_, cells), kind in zip(frame.items(), storage, strict=True)]
+
+
+def _piece(cells: "pd.Series[Any]", storage: _Storage) -> _Piece:
+    if storage is _Storage.FEW_TEXTS:
+        return _Piece(cells.cat.codes.to_numpy()[1:], cells.cat.categories.tolist())
+    values = cells.to_numpy()[1:]
+    if storage is _Storage.MANY_TEXTS:
+        return _Piece(np.arange(len(values)), values.tolist())
+    if values.dtype.kind == "i" and values.min() > -64 and values.max() < 64:
+        values = values.astype(np.int8)
+    return _Piece(values)
+
+
+def _joined(pieces: list[_Piece], decimal: str, progress: Progress) -> Column:
+    if pieces[0].texts is None:
+        return Column("", np.concatenate([piece.values for piece in pieces]), decimal=decimal)
+    if _all_different(pieces):
+        texts: list[str] = []
+        for piece in pieces:
+            texts += piece.texts or ()
+        return Column("", np.arange(len(texts), dtype=np.int32), texts, decimal)
+    places: dict[str, int] = {}
+    codes = []
+    for piece in pieces:
+        own = [places.setdefault(text, len(places)) for text in piece.texts or ()]
+        codes.append(np.array(own, np.int8 if len(places) < 128 else np.int32).take(piece.values))
+        progress("Reading", None)
+    return Column("", np.concatenate(codes), list(places), decimal)
+
+
+def _all_different(pieces: list[_Piece]) -> bool:
+    """Whether every cell has a text of its own, as ids do. Their hashes are quick to sort."""
+    if not all(np.array_equal(p.values, np.arange(len(p.texts or ()))) for p in pieces):
+        return False
+    hashes = np.concatenate([np.fromiter(map(hash, p.texts or ()), np.int64) for p in pieces])
+    hashes.sort()
+    return bool((hashes[1:] != hashes[:-1]).all())
 
 
 def too_many_cells(file: str, line: int, found: int, width: int) -> InputError:
@@ -124,25 +199,12 @@ def too_many_cells(file: str, line: int, found: int, width: int) -> InputError:
     )
 
 
-def _explain(message: str, body: Body, offset: int) -> InputError:
+def _explained(message: str, body: Body, first_line: int) -> InputError:
+    """pandas counts lines from 1 and rows from 0, and both from the guard row."""
     if ragged := re.search(r"in line (\d+), saw (\d+)", message):
-        return too_many_cells(body.file, int(ragged[1]) + offset, int(ragged[2]), body.width)
+        line = first_line + int(ragged[1]) - 2
+        return too_many_cells(body.file, line, int(ragged[2]), body.width)
     if unclosed := re.search(r"inside string starting at row (\d+)", message):
-        line = int(unclosed[1]) + offset + 1
+        line = first_line + int(unclosed[1]) - 1
         return InputError("A quotation mark is opened and never closed.", file=body.file, line=line)
     return InputError(f"This text cannot be read as a table ({message.strip()}).", file=body.file)
-
-
-def _column(cells: "pd.Series[Any]", kind: str, decimal: str) -> Column:
-    if not kind:
-        return Column("", cells.to_numpy(), decimal=decimal)
-    if kind == "category":
-        codes, distinct = cells.array.codes, cells.cat.categories  # type: ignore[attr-defined]
-    else:
-        codes, distinct = pd.factorize(cells)
-    texts = distinct.tolist()
-    if distinct.dtype.kind in "biuf":
-        texts, decimal = [str(value).removesuffix(".0") for value in texts], "."
-    if len(codes) and codes.min() < 0:
-        codes, texts = np.where(codes < 0, np.int32(len(texts)), codes), [*texts, ""]
-    return Column("", codes, texts, decimal)

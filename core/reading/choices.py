@@ -84,6 +84,8 @@ class Source:
     kind: Kind | None = None
     roles: Mapping[str, Role] = field(default_factory=dict)
     transposed: bool | None = None
+    # Of the file as it was when read; empty for pasted text.
+    sha256: str = ""
 
 
 @dataclass(frozen=True)
@@ -161,7 +163,7 @@ class Origin:
 
 @dataclass(eq=False)
 class Reading:
-    """All that came of reading some sources. Where `error` is set, only `plans` can be relied on."""
+    """All that came of reading some sources. With an `error`, only `plans` can be relied on."""
 
     sources: tuple[Source, ...]
     choices: Choices

@@ -1,14 +1,16 @@
 """Gets at the text in a file, a gzip of one, or a workbook's sheet."""
 
+import codecs
 import csv
 import gzip
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, cast
 
 import chardet
 
@@ -16,8 +18,13 @@ from core import limits
 from core.errors import InputError, Progress
 from core.text import listed, quoted
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
 _DETECTION_BYTES = 200_000
 _MOST_GZIP_EXPANSION = 1032
+_MOST_LINES_IN_A_CELL = 1000
+_ROWS_AT_A_TIME = 5000
 _ZIP, _OLD_EXCEL, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 
 
@@ -25,24 +32,56 @@ _ZIP, _OLD_EXCEL, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 class Text:
     """Text that can be read from its start again and again.
 
-    `path` is set where the file on disk is that very text in UTF-8, the fastest to read.
+    `open_utf8` is set where its bytes need no decoding and its lines end in a line feed.
     """
 
     open: Callable[[], IO[str]]
     size: int
     encoding: str | None = None
-    path: Path | None = None
+    open_utf8: Callable[[], IO[bytes]] | None = None
 
     @staticmethod
     def of(text: str) -> "Text":
-        return Text(lambda: io.StringIO(text.lstrip("\ufeff"), newline=None), len(text))
+        return Text._of_bytes(text.encode(errors="replace"))
 
     @staticmethod
-    def of_rows(rows: Iterable[Sequence[object]]) -> "Text":
+    def of_rows(rows: Iterable[Sequence[str]], progress: Progress) -> "Text":
         """Cells that are already apart, as tab-separated text with one row a line."""
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter="\t", lineterminator="\n").writerows(rows)
-        return Text.of(buffer.getvalue())
+        parts = []
+        remaining = iter(rows)
+        while some := list(islice(remaining, _ROWS_AT_A_TIME)):
+            buffer = io.StringIO()
+            csv.writer(buffer, delimiter="\t", lineterminator="\n").writerows(some)
+            parts.append(buffer.getvalue().encode())
+            progress("Reading", None)
+        return Text._of_bytes(b"".join(parts))
+
+    @staticmethod
+    def _of_bytes(content: bytes) -> "Text":
+        return Text(lambda: io.TextIOWrapper(io.BytesIO(content), "utf-8-sig"), len(content))
+
+    def lines(self) -> Iterator[str]:
+        with self.open() as stream:
+            yield from stream
+
+    def blocks(self, first_line: int, size: int) -> Iterator[bytes]:
+        """Whole lines in UTF-8, about `size` bytes at a time, or all at once for -1."""
+        with (self.open_utf8 or self.open)() as stream:
+            for _ in range(first_line - 1):
+                stream.readline()
+            while block := _utf8(stream.read(size)):
+                parts = [block, _utf8(stream.readline())]
+                quotes = sum(part.count(b'"') for part in parts if b'"' in part)
+                # A quoted cell can run over several lines.
+                while quotes % 2 and len(parts) < _MOST_LINES_IN_A_CELL:
+                    parts.append(_utf8(stream.readline()))
+                    quotes += parts[-1].count(b'"')
+                parts[0] = block.removeprefix(codecs.BOM_UTF8)
+                yield b"".join(parts)
+
+
+def _utf8(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
 
 
 def is_workbook(path: Path) -> bool:
@@ -57,8 +96,8 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
     with path.open("rb") as file:
         packed = file.read(2) == _GZIP
 
-    def open_bytes() -> Any:  # noqa: ANN401 (GzipFile is a binary file, but is not typed as one)
-        return gzip.open(path) if packed else path.open("rb")
+    def open_bytes() -> IO[bytes]:
+        return cast("IO[bytes]", gzip.open(path)) if packed else path.open("rb")
 
     size = path.stat().st_size
     with open_bytes() as file:
@@ -66,40 +105,44 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
         if packed and size * _MOST_GZIP_EXPANSION > limits.FILE_BYTES:
             # Gzip records its size only up to 4 GB, so it has to be counted.
             size = len(head)
-            while block := file.read(1 << 24):
+            while block := file.read(1 << 22):
                 size += len(block)
                 limits.check_size(size, path.name)
                 progress("Unpacking", None)
-    found = (
-        encoding or chardet.detect(head, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
-    )
+    era = chardet.EncodingEra.MODERN_WEB
+    found = encoding or chardet.detect(head, encoding_era=era)["encoding"]
     if found is None:
-        raise InputError(
-            "This is a binary file, not a table. Save it as CSV or as a workbook.", file=path.name
-        )
+        problem = "This is a binary file, not a table. Save it as CSV or as a workbook."
+        raise InputError(problem, file=path.name)
     try:
         "".encode(found)
     except LookupError:
         problem = f"{quoted(found)} is not an encoding. Try utf-8, utf-16 or windows-1252."
         raise InputError(problem, flag="--encoding NAME") from None
-    utf8 = found.lower() in ("ascii", "utf-8", "utf-8-sig")
-    codec = "utf-8-sig" if utf8 else found
+    if codecs.lookup(found).name not in ("ascii", "utf-8", "utf-8-sig"):
+        return Text(lambda: io.TextIOWrapper(open_bytes(), found), size, found.lower())
+    line_feeds = not re.search(rb"\r[^\n]", head)
     return Text(
-        lambda: io.TextIOWrapper(open_bytes(), codec),
+        lambda: io.TextIOWrapper(open_bytes(), "utf-8-sig"),
         size,
-        "utf-8" if utf8 else found.lower(),
-        path if utf8 and not packed and (b"\n" in head or b"\r" not in head) else None,
+        "utf-8",
+        open_bytes if line_feeds else None,
     )
 
 
-def open_sheet(path: Path, wanted: str | None) -> tuple[Text, str, tuple[str, ...]]:
+def open_sheet(
+    path: Path, wanted: str | None, progress: Progress
+) -> tuple[Text, str, tuple[str, ...]]:
     """A sheet's cells, its name, and the names of all the sheets that hold a table."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     _check_workbook_size(path)
+    sheets = {}
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+            for name in book.sheet_names:
+                progress("Opening the workbook", None)
+                sheets[name] = book.get_sheet_by_name(name, load_merged_cells=False)
     except CalamineError as error:
         problem = f"This is not a workbook that can be read ({error})."
         raise InputError(problem, file=path.name) from None
@@ -111,15 +154,21 @@ def open_sheet(path: Path, wanted: str | None) -> tuple[Text, str, tuple[str, ..
         problem = f"No sheet {quoted(wanted)} has cells. There is {listed(filled, 10)}."
         raise InputError(problem, file=path.name, flag="--sheet NAME")
     name = wanted or max(tables, key=lambda name: sheets[name].height * sheets[name].width)
-    rows = sheets[name].to_python(skip_empty_area=False)
-    text = Text.of_rows([_cell_text(cell) for cell in row] for row in rows)
+    text = Text.of_rows(_sheet_rows(sheets[name]), progress)
     return text, name, tuple(dict.fromkeys([*tables, name]))
+
+
+def _sheet_rows(sheet: "CalamineSheet") -> Iterator[list[str]]:
+    """From A1, so that lines and cell ranges are those that the user sees."""
+    width = (sheet.end or (0, 0))[1] + 1
+    for row in sheet.iter_rows():
+        yield [""] * (width - len(row)) + [_cell_text(cell) for cell in row]
 
 
 def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
-    return str(cell).replace("\n", " ")
+    return re.sub(r"\r\n?|\n", " ", str(cell))
 
 
 def _check_workbook_size(path: Path) -> None:
@@ -139,13 +188,16 @@ def _check_workbook_size(path: Path) -> None:
 
 def parse_range(text: str) -> tuple[range, range]:
     """The rows and columns of a range such as B2:G69, counted from 0."""
-    found = re.fullmatch(
-        r"([A-Z]{1,3})([1-9]\d{0,9}):([A-Z]{1,3})([1-9]\d{0,9})", text.upper().strip()
-    )
+    cell = r"([A-Z]{1,3})([1-9]\d{0,9})"
+    found = re.fullmatch(f"{cell}:{cell}", text.upper().strip())
     if not found:
         raise InputError(f"{quoted(text)} is not a cell range like B2:G69.", flag="--range CELLS")
-    left, right = (
-        sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-        for letters in (found[1], found[3])
-    )
-    return range(int(found[2]) - 1, int(found[4])), range(left - 1, right)
+    left, top, right, bottom = found.groups()
+    return range(int(top) - 1, int(bottom)), range(_column_number(left) - 1, _column_number(right))
+
+
+def _column_number(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number

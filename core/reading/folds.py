@@ -9,7 +9,7 @@ from core.data import Folds, Integers, group_rows
 from core.labels import natural_order, tidy_label
 from core.reading.choices import Plan, Role
 from core.reading.habits import mentions
-from core.reading.pairing import combined, is_unique, occurrences, shared_codes
+from core.reading.pairing import combined, occurrences, shared_codes
 from core.reading.table import Column
 from core.text import counted
 
@@ -86,7 +86,7 @@ def _repeat_of(part: Sequence[str], only_repeats: bool) -> str:
 
 def _restarts(ids: Column) -> Integers | None:
     """Each row's run, where the id counts up and then starts again."""
-    if not ids.numeric or (ids.variety == 1 and len(ids.values) == len(ids.sample.values)):
+    if not ids.numeric or ids.all_different:
         return None
     numbers = ids.numbers
     is_first = numbers == numbers[0]
@@ -100,7 +100,7 @@ def _restarts(ids: Column) -> Integers | None:
 
 def _numbers_rows_within(ids: Column, folds: Folds) -> bool:
     """Whether the id starts again in each fold, and so says nothing of which case a row is."""
-    if not ids.numeric or not np.isfinite(ids.numbers).all():
+    if not ids.numeric or ids.all_different or not np.isfinite(ids.numbers).all():
         return False
     return bool(((ids.numbers - ids.numbers.min()) == occurrences(folds.codes)).mean() > 0.9)
 
@@ -112,11 +112,9 @@ def _cases(
     folds: Folds | None,
     dataset: Integers | None = None,
 ) -> Integers | None:
-    if ids is None or (ids.texts is None and (np.diff(ids.values) > 0).all()):
+    if ids is None or ids.all_different:
         return None
     codes = shared_codes([ids])[0]
-    if is_unique(codes):
-        return None
     codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
     cases = combined([codes, np.zeros_like(codes) if dataset is None else dataset])
     count = int(cases.max()) + 1

@@ -1,5 +1,6 @@
 """The way in: loads sources, and turns them and the user's choices into a Reading."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from core.reading.choices import Choices, Kind, Plan, Reading, Role, Source
 from core.reading.dataset import build_dataset, plan_dataset
 from core.reading.joining import plan_score_list, plan_truth_file, stacked_lists, with_truth
 from core.reading.kinds import find_kinds
-from core.reading.loader import load_file, load_text
+from core.reading.loader import load_file, load_hashed_file, load_text
 from core.reading.matrix import plan_matrix, read_confusion, read_costs
 from core.reading.predictions import build_predictions
 from core.reading.results import build_results
@@ -21,10 +22,13 @@ from core.text import listed, quoted, unused_name
 
 
 def file_source(
-    path: Path, format: Format | None = None, progress: Progress = no_progress
+    path: Path, format: Format | None = None, progress: Progress = no_progress, hashed: bool = True
 ) -> Source:
     format = format or Format()
-    return Source(load_file(path, format, progress), path.absolute(), format=format)
+    if not hashed:
+        return Source(load_file(path, format, progress), path.absolute(), format=format)
+    table, sha256 = load_hashed_file(path, format, progress)
+    return Source(table, path.absolute(), format=format, sha256=sha256)
 
 
 def text_source(text: str, name: str = "Pasted table", progress: Progress = no_progress) -> Source:
@@ -33,11 +37,11 @@ def text_source(text: str, name: str = "Pasted table", progress: Progress = no_p
 
 def reloaded(source: Source, format: Format, progress: Progress = no_progress) -> Source:
     """The source read again, with all that the user has said about it."""
-    if source.path:
-        table = load_file(source.path, format, progress)
-    else:
+    if source.path is None:
         table = load_text(source.text or "", source.table.name, format, progress)
-    return replace(source, table=table, format=format)
+        return replace(source, table=table, format=format)
+    table, sha256 = load_hashed_file(source.path, format, progress)
+    return replace(source, table=table, format=format, sha256=sha256)
 
 
 def interpret(
@@ -71,13 +75,14 @@ def interpret(
 
 def _told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
     """Files of one name, each in its model's folder, go by their folders too."""
-    names = [source.path.name if source.path else "" for source in sources]
-    return tuple(
-        replace(source, table=replace(source.table, name=f"{source.path.parent.name}/{name}"))
-        if source.path and names.count(name) > 1
-        else source
-        for source, name in zip(sources, names, strict=True)
-    )
+    names = Counter(source.path.name for source in sources if source.path)
+    apart = []
+    for source in sources:
+        if source.path and names[source.path.name] > 1:
+            name = f"{source.path.parent.name}/{source.path.name}"
+            source = replace(source, table=replace(source.table, name=name))
+        apart.append(source)
+    return tuple(apart)
 
 
 def _build(reading: Reading, progress: Progress) -> None:

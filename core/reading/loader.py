@@ -1,25 +1,29 @@
 """From a file or pasted text to a Table."""
 
 import csv
+import hashlib
 import re
 import zipfile
 import zlib
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 
 from core import limits
+from core.data import Integers
 from core.errors import InputError, Progress
 from core.reading import arff, dialect
 from core.reading.cells import Body, read_columns, too_many_cells
 from core.reading.containers import Text, is_workbook, open_sheet, open_text, parse_range
-from core.reading.shape import Row, Shape, find_shape, is_blank, used_width
+from core.reading.shape import NO_HEADER, Row, Shape, find_shape, is_blank, used_width
 from core.reading.table import Column, Format, LeftOut, Table
 from core.reading.tidy import tidy
-from core.text import counted, unused_name
+from core.text import unused_name
 
 _SAMPLE_LINES = 500
 _SAMPLE_CHARACTERS = 1_000_000
@@ -31,8 +35,7 @@ def load_file(path: Path, format: Format, progress: Progress) -> Table:
     try:
         if not is_workbook(path):
             return _load(open_text(path, format.encoding, progress), path.name, format, progress)
-        progress("Opening the workbook", None)
-        text, sheet, sheets = open_sheet(path, format.sheet)
+        text, sheet, sheets = open_sheet(path, format.sheet, progress)
         # A workbook's numbers are written with a point, whatever its text cells use.
         fixed = replace(format, separator="\t", decimal=".", encoding=None, sheet=sheet)
         table = _load(text, path.name, fixed, progress)
@@ -49,6 +52,25 @@ def load_file(path: Path, format: Format, progress: Progress) -> Table:
         raise InputError(problem, file=path.name) from None
     except MemoryError:
         raise InputError("There is not enough memory for this file.", file=path.name) from None
+
+
+def load_hashed_file(path: Path, format: Format, progress: Progress) -> tuple[Table, str]:
+    """The table and the file's SHA-256, which is worked out beside it."""
+    given_up = Event()
+
+    def sha256() -> str:
+        digest = hashlib.sha256()
+        with path.open("rb") as file:
+            while not given_up.is_set() and (block := file.read(1 << 20)):
+                digest.update(block)
+        return digest.hexdigest()
+
+    with ThreadPoolExecutor(1) as pool:
+        hashing = pool.submit(sha256)
+        try:
+            return load_file(path, format, progress), hashing.result()
+        finally:
+            given_up.set()
 
 
 def load_text(text: str, name: str, format: Format, progress: Progress) -> Table:
@@ -85,35 +107,35 @@ def _load(text: Text, name: str, format: Format, progress: Progress) -> Table:
 
 
 def _cut(text: Text, name: str, format: Format, progress: Progress) -> Table:
-    lines, encoding = _first_lines(text, name), text.encoding
+    lines = _first_lines(text, name)
     declared: dict[str, str] = {}
-    header_row, separator = format.header_row, format.separator
+    format = replace(format, encoding=text.encoding)
     if arff.is_arff(lines):
-        text, header_row, declared = arff.arff_rows(text, name)
-        separator = "\t"
-    elif "".join(lines).lstrip().startswith("[["):
-        text = _printed_array(text)
-        separator = "\t"
-    shown = separator = separator or dialect.find_separator(lines)
-    if separator == " " or format.cell_range:
-        with text.open() as stream:
-            every: Iterable[Row] = (
-                dialect.aligned_rows(list(stream))
-                if separator == " "
-                else dialect.split_lines(stream, separator)
-            )
-            text = Text.of_rows(_within(every, format.cell_range))
-        separator = "\t"
+        header_row, declared = arff.declarations(text.lines(), name)
+        text = Text.of_rows(arff.rows(text.lines(), name), progress)
+        format = replace(format, separator="\t", header_row=header_row)
+    elif "".join(lines).lstrip().startswith(("[[", "array([[", "tensor([[")):
+        text = Text.of_rows(_printed_array(text), progress)
+        format = replace(format, separator="\t")
+    shown = separator = format.separator or dialect.find_separator(lines)
+    if separator in dialect.TYPESET or format.cell_range:
+        every = dialect.split_lines(text.lines(), separator)
+        text, separator = Text.of_rows(_within(every, format.cell_range), progress), "\t"
+    table = _table(text, name, separator, format, progress)
+    progress("Finding the columns", None)
+    format = replace(table.format, separator=shown)
+    table = tidy(replace(table, format=format, declared={**declared, **table.declared}))
+    if table.rows == 0 or not table.columns:
+        raise InputError("There is a header but no rows under it.", file=name)
+    return table
 
+
+def _table(text: Text, name: str, separator: str, format: Format, progress: Progress) -> Table:
     rows, starts = _sample(_first_lines(text, name), separator)
     limits.check(max(map(used_width, rows)), limits.COLUMNS, "columns", name)
     if all(map(is_blank, rows)):
         raise InputError("The file has no cells with anything in them.", file=name)
-    if header_row and header_row not in starts[: len(rows)]:
-        raise InputError(f"There is no line {header_row}.", file=name, flag="--header-row N")
-    shape = find_shape(
-        rows, starts.index(header_row) if header_row else -1 if header_row == 0 else None
-    )
+    shape = find_shape(rows, _given_header(format.header_row, starts[: len(rows)], name))
     shape, roles = _orange_header(rows, shape)
     sample = rows[shape.start :]
     if all(map(is_blank, sample)):
@@ -121,32 +143,35 @@ def _cut(text: Text, name: str, format: Format, progress: Progress) -> Table:
     header = [] if shape.header is None else _fit_header(rows, starts, shape, name)
     decimal = format.decimal or dialect.find_decimal(sample, separator)
     width = max(len(header), *map(len, sample))
-    body = Body(
-        text, name, separator, decimal, width, starts[shape.start], rows[: shape.start], sample
-    )
+    body = Body(text, name, separator, decimal, width, starts[shape.start], sample)
     columns = _named(read_columns(body, progress), header)
-    progress("Finding the columns", None)
-    declared |= {column.name: role for column, role in zip(columns, roles, strict=False) if role}
 
     above = shape.start if shape.header is None else shape.header
     titles = [place for place in range(above) if not is_blank(rows[place])]
     between = [place for place in range(above + 1, shape.start) if not is_blank(rows[place])]
-    skipped = np.array([starts[place] for place in titles + ([] if roles else between)])
+    skipped = np.array([starts[place] for place in (titles if roles else titles + between)])
     header_row = 0 if shape.header is None else starts[shape.header]
-    table = Table(
+    return Table(
         name,
         columns,
         _line_numbers(columns, body.first_line),
-        replace(format, separator=shown, decimal=decimal, encoding=encoding, header_row=header_row),
+        replace(format, decimal=decimal, header_row=header_row),
         titles=tuple(" ".join(filter(None, rows[place])) for place in titles),
         subtitles=tuple(" ".join(filter(None, rows[place])) for place in between),
-        declared=declared,
+        declared={c.name: role for c, role in zip(columns, roles, strict=False) if role},
         left_out=(LeftOut(name, "above the table", skipped),) if len(skipped) else (),
     )
-    table = tidy(table)
-    if table.rows == 0 or not table.columns:
-        raise InputError(f"No rows are left of its {counted(len(rows), 'line')}.", file=name)
-    return table
+
+
+def _given_header(line: int | None, starts: list[int], name: str) -> int | None:
+    """The place among the rows of the header that the user names."""
+    if line is None:
+        return None
+    if line == 0:
+        return NO_HEADER
+    if line not in starts:
+        raise InputError(f"There is no line {line}.", file=name, flag="--header-row N")
+    return starts.index(line)
 
 
 def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
@@ -159,11 +184,10 @@ def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
     return rows, starts
 
 
-def _printed_array(text: Text) -> Text:
+def _printed_array(text: Text) -> list[Row]:
     """A matrix as Python or numpy prints it."""
-    with text.open() as stream:
-        rows = re.findall(r"\[([^\[\]]*)\]", stream.read())
-    return Text.of_rows(re.findall(r"[^\s,]+", row) for row in rows)
+    rows = re.findall(r"\[([^\[\]]*)\]", "".join(text.lines()))
+    return [re.findall(r"[^\s,]+", row) for row in rows]
 
 
 def _within(rows: Iterable[Row], cell_range: str | None) -> Iterable[Row]:
@@ -209,14 +233,20 @@ def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:
     return tuple(taken.values())
 
 
-def _line_numbers(columns: tuple[Column, ...], first: int) -> range | np.ndarray:
+def _line_numbers(columns: tuple[Column, ...], first: int) -> range | Integers:
     """Each row's line in the file, given that a quoted cell can run over several."""
     lines = range(first, first + len(columns[0].values))
-    spanning = [column for column in columns if column.texts and "\n" in "".join(column.texts)]
-    if not spanning:
+    extra = [breaks for column in columns if (breaks := _line_breaks(column)) is not None]
+    if not extra:
         return lines
-    extra = np.sum(
-        [np.array([text.count("\n") for text in c.coded[1]]).take(c.values) for c in spanning],
-        axis=0,
-    )
-    return np.asarray(np.arange(lines.start, lines.stop) + np.cumsum(extra) - extra)
+    within = np.sum(extra, axis=0)
+    return np.asarray(np.arange(lines.start, lines.stop) + np.cumsum(within) - within)
+
+
+def _line_breaks(column: Column) -> Integers | None:
+    """How many are in each cell, if any cell has one."""
+    texts = column.texts or ()
+    step = 100_000
+    if not any("\n" in "".join(texts[at : at + step]) for at in range(0, len(texts), step)):
+        return None
+    return np.array([text.count("\n") for text in texts]).take(column.values)

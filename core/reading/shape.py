@@ -11,6 +11,7 @@ from core.reading.habits import is_header_word, is_missing, words
 from core.text import parse_number
 
 Row = list[str]
+NO_HEADER = -1
 _LEADING_ROWS = 60
 _PROBED_COLUMNS = 60
 
@@ -120,13 +121,13 @@ def _header_words(row: Row) -> int:
 
 
 def find_shape(rows: list[Row], header: int | None = None) -> Shape:
-    """`header` is where the user says the header is; -1 says that there is none."""
+    """`header` is where the user says the header is, or NO_HEADER."""
     filled = [place for place, row in enumerate(rows) if not is_blank(row)]
     body = _Body([rows[place] for place in filled])
     fitting = [place for place in filled[:_LEADING_ROWS] if body.fits(rows[place])] or filled
     if header is None:
         header = _find_header(rows, fitting, body)
-    if header < 0:
+    if header == NO_HEADER:
         return Shape(None, fitting[0])
     below = [place for place in filled if place > header]
     # Units, or the name of the rows' axis, may stand between the header and the cells.
@@ -155,7 +156,7 @@ def _find_header(rows: list[Row], fitting: list[int], body: _Body) -> int:
                 continue
             break
     if not wordy:
-        return -1
+        return NO_HEADER
 
     def merit(place: int) -> tuple[int, bool, int, int]:
         row = rows[place]

@@ -87,21 +87,15 @@ def find_model_column(plan: Plan, truth: Column) -> None:
     for column in plan.free:
         if not column.labels or column.labels.keys() <= truth.labels.keys():
             continue
-        if only_says(column.name, "model") and not (
-            ids and _all_different(ids) and _uneven(column)
-        ):
+        if only_says(column.name, "model") and not (ids and ids.all_different and _uneven(column)):
             limits.check(len(column.labels), limits.MODELS, "models", plan.table.name)
             plan.give(column, Role.MODEL, "Its name says so.")
             return
-    if ids and not _all_different(ids):
+    if ids and not ids.all_different:
         for column in plan.free:
             if not column.numeric and _each_holds_every_id(column, ids):
                 plan.give(column, Role.MODEL, "The same ids come under each of its values.")
                 return
-
-
-def _all_different(column: Column) -> bool:
-    return column.variety == 1 and int(column.text_counts.max()) == 1
 
 
 def _uneven(column: Column) -> bool:

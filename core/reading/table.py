@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,9 @@ class Column:
     def coded(self) -> tuple[Integers, Sequence[str]]:
         if self.texts is not None:
             return self.values, self.texts
+        if self.values.dtype == np.int8 and len(self.values):
+            low, high = int(self.values.min()), int(self.values.max())
+            return self.values - np.int8(low), [str(value) for value in range(low, high + 1)]
         import pandas as pd
 
         codes, distinct = pd.factorize(self.values, use_na_sentinel=False)
@@ -66,7 +70,10 @@ class Column:
     def blank(self, rows: Integers | slice = slice(None)) -> Mask:
         if self.texts is None:
             return np.asarray(np.isnan(self.values[rows]))
-        return np.asarray(self._blank_texts.take(self.values[rows]))
+        codes = self.values[rows]
+        if len(codes) < len(self.texts):
+            return np.array([not self.texts[code].strip() for code in codes.tolist()], dtype=bool)
+        return np.asarray(self._blank_texts.take(codes))
 
     @cached_property
     def _blank_texts(self) -> Mask:
@@ -95,9 +102,7 @@ class Column:
     def sample(self) -> "Column":
         if len(self.values) <= 2 * SAMPLE_ROWS:
             return self
-        rows = np.sort(
-            np.random.default_rng(0).choice(len(self.values), SAMPLE_ROWS, replace=False)
-        )
+        rows = _sampled_rows(len(self.values))
         if self.texts is None:
             return self.take(rows)
         used, codes = np.unique(self.values[rows], return_inverse=True)
@@ -110,9 +115,7 @@ class Column:
     @cached_property
     def numeric(self) -> bool:
         """Whether most of its cells are numbers."""
-        return len(self.sample_numbers) > np.isinf(self.sample.numbers).sum() - 0.5 and bool(
-            len(self.sample_numbers)
-        )
+        return len(self.sample_numbers) >= max(int(np.isinf(self.sample.numbers).sum()), 1)
 
     @cached_property
     def fractional(self) -> bool:
@@ -126,6 +129,15 @@ class Column:
     def variety(self) -> float:
         """The share of the sampled cells that are different from each other."""
         return len(np.unique(self.sample.values)) / max(len(self.sample.values), 1)
+
+    @cached_property
+    def all_different(self) -> bool:
+        if self.variety < 1:
+            return False
+        if (self.values[1:] > self.values[:-1]).all():
+            return True
+        ordered = np.sort(self.values)
+        return bool((ordered[1:] != ordered[:-1]).all())
 
     @cached_property
     def labels(self) -> Counter[str]:
@@ -145,6 +157,11 @@ class Column:
         keys = map(label_key, texts)
         merged = [-1 if key in MISSING else places.setdefault(key, len(places)) for key in keys]
         return np.array(merged, dtype=np.int32).take(codes), list(places)
+
+
+@lru_cache(maxsize=8)
+def _sampled_rows(rows: int) -> Integers:
+    return np.sort(np.random.default_rng(0).choice(rows, SAMPLE_ROWS, replace=False))
 
 
 def _spell(value: float) -> str:
@@ -244,10 +261,13 @@ class Table:
             row = int(wrong.argmax())
             kind = "finite number" if "inf" in column.text(row).lower() else "number"
             raise self.error(f"{quoted(column.text(row))} is not a {kind}.", column, row)
-        texts = column.texts or ()
-        used = (
-            [text for text, n in zip(texts, column.text_counts, strict=True) if n] if texts else []
-        )
+        if column.texts is not None:
+            self._check_spellings(column, column.texts)
+        return numbers
+
+    def _check_spellings(self, column: Column, texts: Sequence[str]) -> None:
+        """Refuses numbers that could be a thousand or a hundred times another."""
+        used = list(compress(texts, column.text_counts.tolist()))
         if not column.decimal and not decimal_votes(used):
             for text in used:
                 if "," in text and could_be_thousands(text):
@@ -255,9 +275,8 @@ class Table:
                     problem = f"Is the comma in {text} a decimal mark? Say which mark is."
                     raise self.error(problem, column, row, "--decimal MARK")
         if any("%" in text for text in used):
-            bare = np.array(["%" not in text for text in texts]).take(column.values) & (numbers > 1)
-            if bare.any():
+            unmarked = np.array(["%" not in text for text in texts]).take(column.values)
+            if (bare := unmarked & (column.numbers > 1)).any():
                 row = int(bare.argmax())
                 problem = f"{column.text(row)} has no % sign, and others in its column have one."
                 raise self.error(problem, column, row)
-        return numbers
