@@ -1,15 +1,18 @@
-"""Parses the body of delimited text into columns: through pandas, in blocks, on several cores.
+"""Parses the body of delimited text into columns, through pandas.
 
-Blocks keep every step short, so progress is told, Cancel is heard and a window stays alive.
+It is read in blocks, so that progress is told, Cancel is heard and a window stays alive.
+A plain file that pandas can read whole in about a second, on several cores, is left to it.
 """
 
 import io
 import re
+import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,18 +23,20 @@ from core.errors import InputError, Progress
 from core.parallel import CORES
 from core.reading.containers import Text
 from core.reading.table import Column
-from core.text import counted
+from core.text import counted, parse_number
 
 BLOCK_BYTES = 2 << 20
+WHOLE_BYTES = range(5 << 20, 1 << 30)
 # pandas has a fixed cost for each column of each block.
 _BLOCK_BYTES_PER_COLUMN = 8 << 10
 _JUDGED_ROWS = 400
+_SMALL_TABLE_ROWS = 100
 _NO_NUMBER = ("", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?", "#N/A")
 
 
 @dataclass(frozen=True)
 class Body:
-    """The text from `first_line` on. `sample` is its first rows."""
+    """The text from `first_line` on. `above` are the rows before it, `sample` its first rows."""
 
     text: Text
     file: str
@@ -39,6 +44,7 @@ class Body:
     decimal: str
     width: int
     first_line: int
+    above: Sequence[Sequence[str]]
     sample: Sequence[Sequence[str]]
 
 
@@ -64,44 +70,108 @@ class _CutInsideQuotes(Exception):
 def read_columns(body: Body, progress: Progress) -> list[Column]:
     """One column for each place, as yet unnamed."""
     storage = [_storage(body, place) for place in range(body.width)]
-    size = max(BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * body.width)
-    while True:
-        try:
-            pieces, mixed = _read_pieces(body, storage, size, progress)
-        except _CutInsideQuotes:
-            size = -1
-            continue
-        if not mixed:
-            break
+    progress("Reading", None)
+    pieces = _read_whole(body, storage) or _read_blocks(body, storage, progress)
+    while mixed := _not_numbers([own[-1] for own in pieces]):
         # Text far down a column of numbers: start again, and keep that column as text.
         for place in mixed:
-            storage[place] = _Storage.MANY_TEXTS
+            storage[place] = _text_storage(_first_cells(body, place))
+        pieces = _read_blocks(body, storage, progress)
     columns = []
-    while pieces:
-        columns.append(_joined(pieces.popleft(), body.decimal, progress))
+    for own in pieces:
+        columns.append(_joined(own, body.decimal, progress))
+        own.clear()
     return columns
 
 
-def _storage(body: Body, place: int) -> _Storage:
-    cells = [row[place] for row in body.sample[:_JUDGED_ROWS] if place < len(row)]
-    distinct = set(cells).difference(_NO_NUMBER)
-    many = len(distinct) > max(len(cells) // 2, 30)
-    mark = re.escape(body.decimal or ".")
-    # 007 is text, and so is an id with more digits than a float holds.
-    number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})(?:{mark}\d*)?(?:[eE][-+]?\d+)?")
-    if distinct and all(map(number.fullmatch, distinct)):
-        fractional = any(re.search(rf"{mark}\d*[1-9]|[eE]-", cell) for cell in distinct)
-        # In a small table 1.000 may be a count, so it keeps its spelling.
-        if many or len(cells) == _JUDGED_ROWS or (fractional and len(cells) > 30):
-            return _Storage.NUMBERS
+def _first_cells(body: Body, place: int) -> list[str]:
+    return [row[place] for row in body.sample[:_JUDGED_ROWS] if place < len(row)]
+
+
+def _text_storage(cells: list[str]) -> _Storage:
+    many = len(set(cells)) > max(len(cells) // 2, 30)
     return _Storage.MANY_TEXTS if many else _Storage.FEW_TEXTS
 
 
-def _read_pieces(
+def _storage(body: Body, place: int) -> _Storage:
+    cells = _first_cells(body, place)
+    distinct = set(cells).difference(_NO_NUMBER)
+    mark = re.escape(body.decimal or ".")
+    # 007 is text, and so is an id with more digits than a float holds.
+    number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})(?:{mark}\d*)?(?:[eE][-+]?\d+)?")
+    # In a small table numbers keep their spelling: 1.000 may be a count.
+    if distinct and len(cells) > _SMALL_TABLE_ROWS and all(map(number.fullmatch, distinct)):
+        return _Storage.NUMBERS
+    return _text_storage(cells)
+
+
+def _not_numbers(pieces: list[_Piece]) -> list[int]:
+    return [place for place, piece in enumerate(pieces) if piece.values.dtype.kind not in "fi"]
+
+
+def _read_csv(source: Path | io.BytesIO, body: Body, options: dict[str, Any]) -> pd.DataFrame:
+    frame: pd.DataFrame = pd.read_csv(
+        source,
+        sep=body.separator,
+        decimal=body.decimal or ".",
+        header=None,
+        names=range(body.width),
+        keep_default_na=False,
+        skip_blank_lines=False,
+        compression=None,
+        **options,
+    )
+    return frame
+
+
+def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | None:
+    """None where the file is not plain enough, or has a fault that blocks will find."""
+    plain = (
+        body.text.size in WHOLE_BYTES
+        and _Storage.MANY_TEXTS not in storage
+        and body.first_line == len(body.above) + 1
+        and all(len(row) <= body.width for row in body.above)
+    )
+    if body.text.path is None or not plain:
+        return None
+    # To skip an empty line pandas would give up its other cores, so from there on lines are read.
+    skipped = next((place for place, row in enumerate(body.above) if not row), len(body.above))
+    early = body.above[skipped:]
+    words = [cell for row in early for cell in row if parse_number(cell) is None]
+    options = _options(storage, [*_NO_NUMBER, *words])
+    options |= {"skiprows": skipped, "skipinitialspace": any(storage)}
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            frame = _read_csv(body.text.path, body, options)
+    except pd.errors.ParserError:
+        return None
+    pieces = _pieces(frame, storage, len(early))
+    # Left to itself, pandas turns the category 007 into 7, and TRUE into True.
+    if not all(isinstance(text, str) for piece in pieces for text in piece.texts or ()):
+        return None
+    return [[piece] for piece in pieces]
+
+
+def _options(storage: list[_Storage], missing: Sequence[str]) -> dict[str, Any]:
+    return {
+        "dtype": {place: kind.value for place, kind in enumerate(storage) if kind} or None,
+        "na_values": {place: missing for place, kind in enumerate(storage) if not kind},
+    }
+
+
+def _read_blocks(body: Body, storage: list[_Storage], progress: Progress) -> list[list[_Piece]]:
+    size = max(BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * body.width)
+    try:
+        return _gathered(body, storage, size, progress)
+    except _CutInsideQuotes:
+        return _gathered(body, storage, -1, progress)
+
+
+def _gathered(
     body: Body, storage: list[_Storage], size: int, progress: Progress
-) -> tuple[deque[list[_Piece]], list[int]]:
-    """Each column's pieces. It stops at a block with text in columns of numbers, and names them."""
-    columns: deque[list[_Piece]] = deque([] for _ in storage)
+) -> list[list[_Piece]]:
+    """Each column's pieces, up to the first block that has text in a column of numbers."""
+    columns: list[list[_Piece]] = [[] for _ in storage]
     line, done = body.first_line, 0
     with ThreadPoolExecutor(CORES) as pool:
         for length, parsing in _started(pool, body, storage, size):
@@ -111,14 +181,13 @@ def _read_pieces(
                 if "inside string" in str(error) and size > 0:
                     raise _CutInsideQuotes from None
                 raise _explained(str(error), body, line) from None
-            mixed = [p for p, piece in enumerate(pieces) if piece.values.dtype.kind not in "fi"]
-            if mixed:
-                return columns, mixed
             for column, piece in zip(columns, pieces, strict=True):
                 column.append(piece)
+            if _not_numbers(pieces):
+                break
             line, done = line + len(pieces[0].values), done + length
             progress("Reading", done / body.text.size if done <= body.text.size else None)
-    return columns, []
+    return columns
 
 
 def _started(
@@ -138,33 +207,38 @@ def _started(
 def _parse(block: bytes, body: Body, storage: list[_Storage]) -> list[_Piece]:
     # A first row of our own sets the width, and keeps pandas from reading 007 as 7 in categories.
     guard = body.separator.join('""' if kind else "0" for kind in storage) + "\n"
-    frame = pd.read_csv(
-        io.BytesIO(guard.encode() + block),
-        sep=body.separator,
-        decimal=body.decimal or ".",
-        header=None,
-        dtype={place: kind.value for place, kind in enumerate(storage) if kind} or None,
-        keep_default_na=False,
-        na_values={place: _NO_NUMBER for place, kind in enumerate(storage) if not kind},
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-    )
-    return [_piece(cells, kind) for (_, cells), kind in zip(frame.items(), storage, strict=True)]
+    options = _options(storage, _NO_NUMBER)
+    options |= {"skipinitialspace": b" " in block, "low_memory": False}
+    return _pieces(_read_csv(io.BytesIO(guard.encode() + block), body, options), storage, 1)
 
 
-def _piece(cells: "pd.Series[Any]", storage: _Storage) -> _Piece:
-    if storage is _Storage.FEW_TEXTS:
-        return _Piece(cells.cat.codes.to_numpy()[1:], cells.cat.categories.tolist())
-    values = cells.to_numpy()[1:]
-    if storage is _Storage.MANY_TEXTS:
-        return _Piece(np.arange(len(values)), values.tolist())
-    if values.dtype.kind == "i" and values.min() > -64 and values.max() < 64:
-        values = values.astype(np.int8)
-    return _Piece(values)
+def _pieces(frame: pd.DataFrame, storage: list[_Storage], first_row: int) -> list[_Piece]:
+    pieces = []
+    for (_, cells), kind in zip(frame.items(), storage, strict=True):
+        if kind is _Storage.FEW_TEXTS:
+            codes = cells.cat.codes.to_numpy()[first_row:]
+            pieces.append(_Piece(codes, cells.cat.categories.tolist()))
+        elif kind is _Storage.MANY_TEXTS:
+            texts = cells.to_numpy()[first_row:].tolist()
+            pieces.append(_Piece(np.arange(len(texts)), texts))
+        else:
+            pieces.append(_Piece(_narrowed(cells.to_numpy()[first_row:])))
+    return pieces
+
+
+def _narrowed(values: NDArray[Any]) -> NDArray[Any]:
+    """Classes and folds fit in a byte, with room left to subtract one from another."""
+    if values.dtype.kind not in "if" or (values[:100] != values[:100].round()).any():
+        return values
+    if not -64 < values.min() <= values.max() < 64:
+        return values
+    whole = values.astype(np.int8)
+    return whole if values.dtype.kind == "i" or (whole == values).all() else values
 
 
 def _joined(pieces: list[_Piece], decimal: str, progress: Progress) -> Column:
+    if len(pieces) == 1 and pieces[0].texts is None:
+        return Column("", pieces[0].values, decimal=decimal)
     if pieces[0].texts is None:
         return Column("", np.concatenate([piece.values for piece in pieces]), decimal=decimal)
     if _all_different(pieces):

@@ -32,13 +32,13 @@ _ZIP, _OLD_EXCEL, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 class Text:
     """Text that can be read from its start again and again.
 
-    `open_utf8` is set where its bytes need no decoding and its lines end in a line feed.
+    `path` is set where the file on disk is that very text, in UTF-8 and with line feeds.
     """
 
     open: Callable[[], IO[str]]
     size: int
     encoding: str | None = None
-    open_utf8: Callable[[], IO[bytes]] | None = None
+    path: Path | None = None
 
     @staticmethod
     def of(text: str) -> "Text":
@@ -66,17 +66,16 @@ class Text:
 
     def blocks(self, first_line: int, size: int) -> Iterator[bytes]:
         """Whole lines in UTF-8, about `size` bytes at a time, or all at once for -1."""
-        with (self.open_utf8 or self.open)() as stream:
+        with self.path.open("rb") if self.path else self.open() as stream:
             for _ in range(first_line - 1):
                 stream.readline()
-            while block := _utf8(stream.read(size)):
-                parts = [block, _utf8(stream.readline())]
+            while start := _utf8(stream.read(size)):
+                parts = [start.removeprefix(codecs.BOM_UTF8), _utf8(stream.readline())]
                 quotes = sum(part.count(b'"') for part in parts if b'"' in part)
                 # A quoted cell can run over several lines.
                 while quotes % 2 and len(parts) < _MOST_LINES_IN_A_CELL:
                     parts.append(_utf8(stream.readline()))
                     quotes += parts[-1].count(b'"')
-                parts[0] = block.removeprefix(codecs.BOM_UTF8)
                 yield b"".join(parts)
 
 
@@ -121,12 +120,9 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
         raise InputError(problem, flag="--encoding NAME") from None
     if codecs.lookup(found).name not in ("ascii", "utf-8", "utf-8-sig"):
         return Text(lambda: io.TextIOWrapper(open_bytes(), found), size, found.lower())
-    line_feeds = not re.search(rb"\r[^\n]", head)
+    plain = not packed and not re.search(rb"\r[^\n]", head)
     return Text(
-        lambda: io.TextIOWrapper(open_bytes(), "utf-8-sig"),
-        size,
-        "utf-8",
-        open_bytes if line_feeds else None,
+        lambda: io.TextIOWrapper(open_bytes(), "utf-8-sig"), size, "utf-8", path if plain else None
     )
 
 

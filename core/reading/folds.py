@@ -29,13 +29,13 @@ def is_repeat(column: Column) -> bool:
 
 def _ranked(column: Column) -> tuple[Integers, list[str]]:
     """Codes in the natural order of the values, and the values."""
-    codes, texts = column.coded
+    texts = column.coded[1]
     used = zip(texts, column.text_counts.tolist(), strict=True)
     shown = {tidy_label(text).casefold(): tidy_label(text) for text, count in used if count}
     order = {key: place for place, key in enumerate(sorted(shown, key=natural_order))}
     places = [order.get(tidy_label(text).casefold(), 0) for text in texts]
-    narrow = np.int16 if len(order) < 2**15 else np.int32
-    return np.array(places, dtype=narrow).take(codes), [shown[key] for key in order]
+    codes = column.recoded(places, np.int16 if len(order) < 2**15 else np.int32)
+    return codes, [shown[key] for key in order]
 
 
 def read_folds(

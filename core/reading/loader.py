@@ -143,7 +143,8 @@ def _table(text: Text, name: str, separator: str, format: Format, progress: Prog
     header = [] if shape.header is None else _fit_header(rows, starts, shape, name)
     decimal = format.decimal or dialect.find_decimal(sample, separator)
     width = max(len(header), *map(len, sample))
-    body = Body(text, name, separator, decimal, width, starts[shape.start], sample)
+    first_line = starts[shape.start]
+    body = Body(text, name, separator, decimal, width, first_line, rows[: shape.start], sample)
     columns = _named(read_columns(body, progress), header)
 
     above = shape.start if shape.header is None else shape.header
@@ -154,7 +155,7 @@ def _table(text: Text, name: str, separator: str, format: Format, progress: Prog
     return Table(
         name,
         columns,
-        _line_numbers(columns, body.first_line),
+        _line_numbers(columns, first_line),
         replace(format, decimal=decimal, header_row=header_row),
         titles=tuple(" ".join(filter(None, rows[place])) for place in titles),
         subtitles=tuple(" ".join(filter(None, rows[place])) for place in between),

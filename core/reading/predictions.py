@@ -264,7 +264,7 @@ def _drop_incomplete(reading: Reading, parts: list[_Part], encoded: dict[Column,
             (c, f"with no {quoted(c.name)}", encoded[c] < 0) for c in part.columns(Role.PREDICTED)
         ]
         for column in fold_columns(part.plan):
-            if any(not text.strip() for text in column.texts or ("",)):
+            if column.values.dtype.kind == "f" or column.texts is not None:
                 gaps.append((column, f"with no {quoted(column.name)}", column.blank()))
         for column, reason, gap in gaps:
             if (own := part.of(gap)).any():

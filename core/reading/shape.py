@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from core.labels import label_key
 from core.reading.habits import is_header_word, is_missing, words
 from core.text import parse_number
 
@@ -51,7 +50,7 @@ class _Body:
         self.width = max(map(len, later))
         self.filled = median_low(map(_filled, later))
         self.seen = Counter(
-            (place, label_key(cell))
+            (place, cell.casefold())
             for row in rows[:300]
             for place, cell in enumerate(row[:_PROBED_COLUMNS])
             if cell
@@ -71,7 +70,7 @@ class _Body:
         return [_is_number(cell) for cell in cells if not is_missing(cell)]
 
     def recurs(self, row: Row) -> bool:
-        return any(self.seen[place, label_key(cell)] > 1 for place, cell in enumerate(row) if cell)
+        return any(self.recurs_at(place, cell) for place, cell in enumerate(row) if cell)
 
     def fits(self, row: Row) -> bool:
         """Whether a row is about as wide as the table, unlike most titles."""
@@ -113,7 +112,7 @@ class _Body:
         )
 
     def recurs_at(self, place: int, cell: str) -> bool:
-        return self.seen[place, label_key(cell)] > 1
+        return self.seen[place, cell.casefold()] > 1
 
 
 def _header_words(row: Row) -> int:

@@ -21,6 +21,8 @@ from core.text import could_be_thousands, counted, listed, parse_number, quoted
 
 # Detection looks at about this many rows, spread over the whole table.
 SAMPLE_ROWS = 4000
+# Up to this many values, a pass over the rows for each is quicker than bincount.
+_FEW = 20
 
 
 def decimal_votes(cells: Sequence[str]) -> Counter[str]:
@@ -44,7 +46,16 @@ class Column:
     named: bool = True
 
     def take(self, rows: Integers | slice) -> "Column":
+        if isinstance(rows, slice) and rows == slice(None):
+            return self
         return replace(self, values=self.values[rows])
+
+    def recoded(self, places: Sequence[int], dtype: type[np.integer[Any]]) -> Integers:
+        """For each row, the entry of `places` that stands where its text does in `coded`."""
+        codes = self.coded[0]
+        if list(places) == list(range(len(places))):
+            return codes.astype(dtype)
+        return np.array(places, dtype).take(codes)
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -65,12 +76,14 @@ class Column:
     @cached_property
     def text_counts(self) -> Integers:
         codes, texts = self.coded
+        if len(texts) <= _FEW and codes.itemsize == 1:
+            return np.array([np.count_nonzero(codes == code) for code in range(len(texts))])
         return np.bincount(codes, minlength=len(texts))
 
     def blank(self, rows: Integers | slice = slice(None)) -> Mask:
-        if self.texts is None:
-            return np.asarray(np.isnan(self.values[rows]))
         codes = self.values[rows]
+        if self.texts is None:
+            return np.asarray(np.isnan(codes))
         if len(codes) < len(self.texts):
             return np.array([not self.texts[code].strip() for code in codes.tolist()], dtype=bool)
         return np.asarray(self._blank_texts.take(codes))
@@ -152,11 +165,10 @@ class Column:
 
     def keys(self) -> tuple[Integers, list[str]]:
         """Codes that are equal where the labels are, with -1 for none, and each code's key."""
-        codes, texts = self.coded
         places: dict[str, int] = {}
-        keys = map(label_key, texts)
+        keys = map(label_key, self.coded[1])
         merged = [-1 if key in MISSING else places.setdefault(key, len(places)) for key in keys]
-        return np.array(merged, dtype=np.int32).take(codes), list(places)
+        return self.recoded(merged, np.int32), list(places)
 
 
 @lru_cache(maxsize=8)

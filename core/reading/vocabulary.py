@@ -87,6 +87,4 @@ class Vocabulary:
 
     def encode(self, column: Column) -> Integers:
         """Each row's class number, or -1 where it has none."""
-        codes, texts = column.coded
-        places = np.array([self.place(label_key(text)) for text in texts], dtype=np.int16)
-        return np.asarray(places.take(codes))
+        return column.recoded([self.place(label_key(text)) for text in column.coded[1]], np.int16)
