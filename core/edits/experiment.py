@@ -6,6 +6,7 @@ from core.comparison.settings import Settings
 from core.data import Predictions
 from core.experiment.results import Experiment
 from core.experiment.setup import Learner, Remedy
+from core.metrics.confusion import Confusion
 from core.project import Project
 from core.text import unused_name
 
@@ -38,7 +39,7 @@ def with_knob(project: Project, key: str, value: float) -> Project:
 def with_experiment(project: Project, experiment: Experiment, predictions: Predictions) -> Project:
     """The run's models take the place of any others. Choices about those others go with them."""
     names = [model.name for model in predictions.models]
-    matrices = {}
+    matrices: dict[str, Confusion] = {}
     for name, matrix in project.matrices.items():
         matrices[unused_name(name, [*names, *matrices])] = matrix
     before = project.comparison

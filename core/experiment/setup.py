@@ -50,6 +50,12 @@ class Remedy(StrEnum):
 COST_REMEDIES = (Remedy.LEAST_COST, Remedy.METACOST)
 RESAMPLERS = tuple(remedy for remedy in Remedy if remedy not in (Remedy.NONE, *COST_REMEDIES))
 
+TRAIN_SHARES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+# One split at each share would give a curve that is mostly noise.
+SPLITS_PER_SHARE = 5
+CURVE_METRICS = ("accuracy", "balanced_accuracy", "mean_cost")
+COST_RATIOS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0)
+
 
 class Limits(NamedTuple):
     """A number that the user can set. `whole` numbers have no fraction."""

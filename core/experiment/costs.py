@@ -1,0 +1,41 @@
+"""Decisions from probabilities and costs. Rows of a cost matrix are the actual classes."""
+
+import numpy as np
+
+from core.data import Floats, Integers, Mask
+
+
+def cheapest(probabilities: Floats, costs: Floats | None, positive: int) -> Integers:
+    """Each row's class of least expected cost; with no costs, its likeliest.
+
+    A tie goes to the positive class, as a score at the threshold does everywhere else.
+    """
+    count = probabilities.shape[1]
+    if count == 2:
+        # From the positive's probability alone, so that a threshold on it decides the same.
+        share = probabilities[:, positive]
+        return np.where(_flagged(share, costs, positive), positive, 1 - positive).astype(np.int16)
+    order = np.array([positive, *np.delete(np.arange(count), positive)], dtype=np.int16)
+    expected = -probabilities if costs is None else probabilities @ costs
+    return np.asarray(order[expected[:, order].argmin(axis=1)])
+
+
+def _flagged(share: Floats, costs: Floats | None, positive: int) -> Mask:
+    if costs is None:
+        return np.asarray(share >= 0.5)
+    miss = costs[positive, 1 - positive] - costs[positive, positive]
+    alarm = costs[1 - positive, positive] - costs[1 - positive, 1 - positive]
+    return np.asarray(share * (miss + alarm) >= alarm)
+
+
+def are_even(costs: Floats) -> bool:
+    """Whether every error costs the same more than the right answer, so that none is worse."""
+    extra = (costs - np.diag(costs)[:, None])[~np.eye(len(costs), dtype=bool)]
+    return bool((extra == extra[0]).all())
+
+
+def ratio_costs(class_count: int, rare: int, ratio: float) -> Floats:
+    """Missing a row of the rare class costs `ratio`, and any other error 1."""
+    costs = 1 - np.eye(class_count)
+    costs[rare] *= ratio
+    return costs

@@ -1,0 +1,114 @@
+"""An experiment's tables."""
+
+from typing import TYPE_CHECKING
+
+from core.comparison.verdict import known
+from core.data import Floats
+from core.experiment.setup import SPLITS_PER_SHARE
+from core.metrics.table import METRICS
+from core.report.experiment_findings import Change, Effect, Findings
+from core.report.sheet import Cell, Sheet, number_cell
+from core.text import UNDEFINED, amount, p_value, percent
+
+if TYPE_CHECKING:
+    from core.experiment.scatter import Scatter
+
+_POOLED_AUC = "Leave-one-out pools the scores of many models, which biases AUC."
+
+
+def metric_title(key: str) -> str:
+    return "Cost per case" if key == "mean_cost" else METRICS[key].short
+
+
+def _three_digits(value: float | None) -> str:
+    return amount(value, 3)
+
+
+def results_sheet(findings: Findings) -> Sheet:
+    """Figures are pooled over all the test rows, as on the other tabs."""
+    best = max(map(findings.merit, findings.models))
+    show = _three_digits if findings.metric == "mean_cost" else METRICS[findings.metric].show
+    headers = ["Model", metric_title(findings.metric), "Recall", "FPR", "Accuracy", "AUC"]
+    rows = []
+    for one in findings.models:
+        auc = number_cell(one.auc)
+        rows.append(
+            [
+                Cell(one.name),
+                number_cell(one.value(findings.metric), show, findings.merit(one) == best),
+                *map(number_cell, one.rates),
+                number_cell(one.assessment.tally["accuracy"]),
+                Cell(UNDEFINED, tip=_POOLED_AUC) if findings.predictions.leave_one_out else auc,
+                *(_change_cells(one.change) if findings.tested else []),
+            ]
+        )
+    headers += ["Against plain", "Adjusted p"] if findings.tested else []
+    return Sheet(
+        f"Models, pooled over the splits; {findings.positive_label} is positive", headers, rows
+    )
+
+
+def _change_cells(change: Change | None) -> list[Cell]:
+    if change is None:
+        return [Cell(""), Cell("")]
+    tip = f"The change is {_three_digits(change.difference)}"
+    if change.interval:
+        tip += ", with interval {} to {}".format(*map(_three_digits, change.interval))
+    verdict = Cell(change.effect, tip=f"{tip}.", strong=change.effect is Effect.HELPS)
+    return [verdict, number_cell(change.p, p_value)]
+
+
+def bootstrap_sheet(findings: Findings) -> Sheet | None:
+    if all(one.error_632 is None for one in findings.models):
+        return None
+    headers = ["Model", "Out-of-bag error", "Resubstitution error (optimistic)", ".632 error"]
+    rows = [
+        [
+            Cell(one.name),
+            *map(
+                number_cell, (one.out_of_bag_error, one.trial.resubstitution_error, one.error_632)
+            ),
+        ]
+        for one in findings.models
+    ]
+    return Sheet("The .632 estimate", headers, rows)
+
+
+def _cells(values: Floats) -> list[Cell]:
+    return [number_cell(known(value)) for value in values.tolist()]
+
+
+def learning_sheet(findings: Findings, key: str | None = None) -> Sheet | None:
+    key, shares = key or findings.metric, findings.experiment.train_shares
+    rows = [
+        [Cell(one.name), *_cells(curve[key])]
+        for one in findings.models
+        if (curve := one.trial.learning_curve)
+    ]
+    title = f"{metric_title(key)} by training share, over {SPLITS_PER_SHARE} splits each"
+    return Sheet(title, ["Model", *map(percent, shares)], rows) if rows else None
+
+
+def sweep_sheet(findings: Findings) -> Sheet | None:
+    rows = []
+    for one in findings.models:
+        if sweep := one.trial.cost_sweep:
+            rows.append([Cell(one.name), Cell("Accuracy"), *_cells(sweep.accuracy)])
+            rows.append([Cell(one.name), Cell("Recall"), *_cells(sweep.recall)])
+    ratios = [f"{amount(ratio)}:1" for ratio in findings.experiment.cost_ratios]
+    title = f"By the cost of missing {findings.rare_label}"
+    return Sheet(title, ["Model", "Metric", *ratios], rows) if rows else None
+
+
+def experiment_sheets(findings: Findings) -> list[Sheet]:
+    extra = (bootstrap_sheet(findings), learning_sheet(findings), sweep_sheet(findings))
+    return [results_sheet(findings), *filter(None, extra)]
+
+
+def counts_sheet(scatter: "Scatter") -> Sheet:
+    columns = [counts.tolist() for counts in scatter.counts()]
+    rows = [
+        [Cell(label), *(Cell(f"{count:,}", count) for count in counts)]
+        for label, *counts in zip(scatter.classes, *columns, strict=True)
+    ]
+    return Sheet("Training rows", ["Class", "Before", "Added", "Removed", "After"], rows)

@@ -1,0 +1,178 @@
+"""An experiment in plain words: the answer, what it rests on, and the methods."""
+
+from collections.abc import Sequence
+
+from core.comparison import words
+from core.experiment.names import LEARNERS, REMEDIES, combination_name
+from core.experiment.results import Experiment
+from core.experiment.setup import COST_REMEDIES, KNOBS, RESAMPLERS, Remedy, Scheme, Validation
+from core.report.experiment_findings import Effect, Finding, Findings
+from core.text import amount, counted, listed, percent, quoted
+
+
+def _capitalised(sentence: str) -> str:
+    return sentence if sentence.startswith("k-NN") else sentence[:1].upper() + sentence[1:]
+
+
+def _remedies(models: Sequence[Finding], last: str = "and") -> str:
+    return listed((REMEDIES[one.trial.remedy].short for one in models), 6, last)
+
+
+def _having(effect: Effect, models: Sequence[Finding]) -> list[Finding]:
+    return [one for one in models if one.change and one.change.effect is effect]
+
+
+def _effects(models: Sequence[Finding]) -> list[str]:
+    """Clauses that say which of one learner's remedies help, which hurt and which are unproven."""
+    clauses = []
+    for effect in (Effect.HELPS, Effect.HURTS):
+        if own := _having(effect, models):
+            verb = effect if len(own) == 1 else effect.removesuffix("s")
+            clauses.append(f"{_remedies(own)} {verb}")
+    if unclear := _having(Effect.UNCLEAR, models):
+        clauses.append(f"there is not enough evidence that {_remedies(unclear, 'or')} helps")
+    return clauses
+
+
+def _by_learner(findings: Findings) -> list[list[Finding]]:
+    """Each learner's tested remedies from the best, and the learner with the best model first."""
+    groups: dict[object, list[Finding]] = {}
+    for one in sorted(findings.models, key=findings.merit, reverse=True):
+        groups.setdefault(one.trial.learner, []).append(one)
+    tested = ([one for one in group if one.change] for group in groups.values())
+    return [group for group in tested if group]
+
+
+def _rough(share: float | None) -> str:
+    return percent(share if share is None or not 0.1 <= share <= 0.99 else round(share, 2))
+
+
+def _doing(findings: Findings, one: Finding) -> str:
+    recall, fpr = one.rates
+    label = quoted(findings.positive_label, 30)
+    return f"finds {_rough(recall)} of {label} with {_rough(fpr)} false alarms"
+
+
+def _trade(findings: Findings, one: Finding) -> str:
+    plain, metric = findings.plain(one) or one, findings.metric
+    (recall, fpr), (plain_recall, plain_fpr) = one.rates, plain.rates
+    name = "cost per case" if metric == "mean_cost" else "balanced accuracy"
+    return (
+        f"{one.name} finds {_rough(recall)} of {quoted(findings.positive_label, 30)} instead of "
+        f"{_rough(plain_recall)}, with {_rough(fpr)} false alarms instead of {_rough(plain_fpr)}; "
+        f"{name} goes from {amount(plain.value(metric), 3)} to {amount(one.value(metric), 3)}."
+    )
+
+
+def headline(findings: Findings) -> str:
+    best = max(findings.models, key=findings.merit)
+    if findings.optimistic:
+        return (
+            f"Optimistic: on the very rows that it was trained on, {best.name} gets "
+            f"{percent(best.value('accuracy'))} right. Only new rows can tell how good it is."
+        )
+    if groups := _by_learner(findings):
+        learner = LEARNERS[groups[0][0].trial.learner].short
+        return f"With {learner}, {'; '.join(_effects(groups[0]))}."
+    if findings.among_all:
+        return words.headline(findings.among_all)
+    accuracy, baseline = best.value("accuracy"), best.value("baseline_accuracy")
+    return (
+        f"{best.name} {_doing(findings, best)}. It gets {percent(accuracy)} right, against "
+        f"{percent(baseline)} for always answering the largest class."
+    )
+
+
+def details(findings: Findings) -> list[str]:
+    """What the headline means in cases found and false alarms, and what it is judged by."""
+    groups = _by_learner(findings)
+    if not groups:
+        return [] if findings.optimistic else [_how_to_test(findings)]
+    first = groups[0]
+    shown = next(iter(_having(Effect.HELPS, first)), first[0])
+    lines = [f"At best, {_trade(findings, shown)}", _ranking(first)]
+    for group in groups[1:]:
+        learner = LEARNERS[group[0].trial.learner].short
+        lines.append(f"With {learner}, {'; '.join(_effects(group))}.")
+    return [line for line in [*lines, _basis(findings)] if line]
+
+
+def _how_to_test(findings: Findings) -> str:
+    remedies = findings.experiment.setup.remedies_run
+    if Remedy.NONE not in remedies:
+        return "To learn whether a remedy helps, run the plain learner beside it."
+    if len(remedies) == 1 or len(findings.models) == 1:
+        return "To learn whether resampling or MetaCost helps, run it beside the plain learner."
+    return "There is too little data to test whether a remedy helps."
+
+
+def _ranking(models: Sequence[Finding]) -> str:
+    better = [one for one in models if one.ranking and one.ranking.effect is Effect.HELPS]
+    if better:
+        verb = "improves" if len(better) == 1 else "improve"
+        return _capitalised(f"{_remedies(better)} {verb} the AUC, which no threshold can do.")
+    if _having(Effect.HELPS, models) and all(one.ranking for one in models):
+        return "No gain in AUC is proven, so moving the plain learner's threshold may do as much."
+    return ""
+
+
+def _basis(findings: Findings) -> str:
+    if findings.metric != "mean_cost":
+        return "No error is set to cost more than another, so balanced accuracy decides."
+    if len(findings.predictions.classes) > 2:
+        return "Your cost matrix decides."
+    stakes = findings.models[0].assessment.stakes
+    return f"Cost decides: a miss costs {amount(stakes.fn)} and a false alarm {amount(stakes.fp)}."
+
+
+def failure_lines(experiment: Experiment) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for failure in experiment.failures:
+        name = combination_name(failure.learner, failure.remedy)
+        by_reason.setdefault(failure.reason, []).append(name)
+    return [f"{listed(names)} did not run. {reason}" for reason, names in by_reason.items()]
+
+
+def scheme_words(validation: Validation) -> str:
+    share = percent(validation.train_share)
+    repeats = f"{validation.repeats} × " if validation.repeats > 1 else ""
+    name = {
+        Scheme.RESUBSTITUTION: "resubstitution, which is optimistic",
+        Scheme.LEAVE_ONE_OUT: "leave-one-out",
+        Scheme.HOLD_OUT: f"hold-out with {share} for training",
+        Scheme.K_FOLD: f"{repeats}{validation.folds}-fold cross-validation",
+        Scheme.SUBSAMPLING: f"subsampling, {validation.rounds} times with {share} for training",
+        Scheme.BOOTSTRAP: f"bootstrap with {validation.rounds} rounds, tested out of bag",
+    }[validation.scheme]
+    draws = validation.scheme not in (Scheme.RESUBSTITUTION, Scheme.LEAVE_ONE_OUT)
+    return f"stratified {name}" if draws and validation.stratified else name
+
+
+def methods_paragraph(findings: Findings) -> str:
+    experiment = findings.experiment
+    setup = experiment.setup
+    learners = listed((LEARNERS[one].title for one in setup.learners), len(LEARNERS))
+    sentences = [
+        f"{learners} {'was' if len(setup.learners) == 1 else 'were'} validated by "
+        f"{scheme_words(setup.validation)} (seed {setup.validation.seed}; "
+        f"{counted(len(experiment.train_sizes), 'split')}), the same for every model.",
+        "Imputing, scaling and encoding were fitted on each split's training rows alone.",
+    ]
+    if tried := [one for one in setup.remedies_run if one in (*RESAMPLERS, *COST_REMEDIES)]:
+        names = listed((REMEDIES[one].title for one in tried), len(REMEDIES))
+        sentences.append(f"{names} saw only those training rows.")
+    used = {*setup.learners, *(one.partition("-")[0] for one in setup.remedies)}
+    knobs = [f"{key} = {amount(setup.knob(key))}" for key in KNOBS if key.split(".")[0] in used]
+    if knobs:
+        sentences.append(f"The settings were {listed(knobs, len(KNOBS))}.")
+    if findings.tested:
+        test = "the corrected resampled t-test" if _by_splits(findings) else "a paired bootstrap"
+        sentences.append(
+            f"Each remedy was compared with its plain learner by {test} at "
+            f"α = {amount(findings.alpha)}, with Holm's adjustment for all of them."
+        )
+    return " ".join(sentences)
+
+
+def _by_splits(findings: Findings) -> bool:
+    return findings.predictions.folds is not None and not findings.predictions.leave_one_out

@@ -1,0 +1,78 @@
+"""Condensing, and a grid of learners by resamplers, beside imbalanced-learn."""
+
+import numpy as np
+from imblearn.combine import SMOTEENN, SMOTETomek
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import (
+    CondensedNearestNeighbour,
+    EditedNearestNeighbours,
+    RandomUnderSampler,
+    TomekLinks,
+)
+from sklearn.datasets import make_classification
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from core.experiment.cleaning import condensed
+from core.report.experiment_findings import findings_of
+from tests.benchmark.timing import Row, best_of, seconds
+from tests.experiment.support import dataset_of, never_stop, rows_of, run, setup_of
+
+REPEATS = 3
+
+
+def imbalanced(rows):
+    return make_classification(rows, 20, n_informative=8, weights=[0.9], random_state=0)
+
+
+def condensing():
+    x, y = imbalanced(5000)
+    x = StandardScaler().fit_transform(x)
+    (ours,) = best_of(lambda: condensed(rows_of(x, y), 1, 0, never_stop), runs=3)
+    theirs = seconds(lambda: CondensedNearestNeighbour(random_state=0).fit_resample(x, y))
+    return Row("CNN, 5,000 rows", ours, "imbalanced-learn", theirs, 50)
+
+
+def usual_loop(x, y):
+    """The same learners, settings and rules as ours."""
+    learners = [
+        LogisticRegression(max_iter=1000),
+        KNeighborsClassifier(),
+        DecisionTreeClassifier(max_depth=30, min_samples_leaf=5, random_state=0),
+    ]
+    wilson = EditedNearestNeighbours(sampling_strategy="all", kind_sel="mode")
+    resamplers = [
+        RandomUnderSampler(random_state=0),
+        TomekLinks(),
+        SMOTE(random_state=0),
+        SMOTETomek(random_state=0),
+        SMOTEENN(random_state=0, enn=wilson),
+    ]
+    folds = RepeatedStratifiedKFold(n_splits=3, n_repeats=REPEATS, random_state=0)
+    for learner in learners:
+        for resampler in resamplers:
+            steps = (SimpleImputer(strategy="median"), StandardScaler(), resampler, learner)
+            cross_validate(make_pipeline(*steps), x, y, cv=folds, scoring="roc_auc")
+
+
+def grid(rows):
+    x, y = imbalanced(rows)
+    x[::20, 0] = np.nan
+    remedies = ["under", "tomek", "smote", "smote-tomek", "smote-enn"]
+    setup = setup_of(["logistic", "knn", "tree"], remedies, repeats=REPEATS)
+    ours, theirs = best_of(
+        lambda: findings_of(run(dataset_of(x, y), setup)), lambda: usual_loop(x, y), runs=2
+    )
+    work = f"3 learners by 5 resamplers, {REPEATS} x 3-fold, {rows:,} rows"
+    return Row(work, ours, "cross_validate on pipelines", theirs, 2)
+
+
+def rows():
+    yield condensing()
+    yield grid(1000)
+    yield grid(5000)
