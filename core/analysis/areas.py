@@ -1,6 +1,6 @@
 """Metrics of the scores themselves, which need no threshold: pooled, or on some of the rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from core.analysis.points import Assessment, class_curve
 from core.curves import calibration
 from core.curves.curve import Curve
 from core.curves.steps import Counts, Steps
-from core.data import Floats, Integers, Score
+from core.data import Floats, Integers, Predictions, Score, group_rows
 from core.errors import Progress, no_progress
 from core.metrics.value import Value, undefined
 
@@ -60,6 +60,18 @@ SCORE_METRICS = {
 _NOT_PROBABILITIES = "The scores are not probabilities."
 
 
+def auc_name(predictions: Predictions | None) -> str:
+    """What to call the AUC of all rows."""
+    if predictions is None or predictions.folds is None:
+        return "AUC"
+    return "Pooled AUC (biased)" if predictions.leave_one_out else "AUC, pooled"
+
+
+def _memo_key(key: str, one: Assessment) -> tuple[Hashable, ...]:
+    project = one.project
+    return key, one.positive, one.model.reversed, project.prevalence, project.fpr_range
+
+
 def of_curve(key: str, curve: Curve, one: Assessment) -> Value:
     """A metric of one class against the rest."""
     if (of_steps := SCORE_METRICS[key].of_steps) is None:
@@ -68,7 +80,9 @@ def of_curve(key: str, curve: Curve, one: Assessment) -> Value:
         return calibration.brier(curve) if key == "brier" else calibration.curve_log_loss(curve)
     if not curve.defined:
         return undefined("Only one class occurs.")
-    return Value(curve.eer if key == "eer" else float(of_steps(curve.steps, one)))
+    if key in ("auc", "eer"):
+        return Value(curve.auc if key == "auc" else curve.eer)
+    return Value(float(of_steps(curve.steps, one)))
 
 
 def of_positive(key: str, one: Assessment) -> Value:
@@ -78,8 +92,7 @@ def of_positive(key: str, one: Assessment) -> Value:
         return undefined("It has no scores." if one.score is None else "Only one class occurs.")
     if key == "auc":
         return curve.auc_value(one.predictions.rows_per_case)
-    memo_key = (key, one.positive, curve.sign, one.project.prevalence, one.project.fpr_range)
-    return one.model.memo.get(memo_key, lambda: of_curve(key, curve, one))
+    return one.model.memo.get(_memo_key(key, one), lambda: of_curve(key, curve, one))
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,48 +130,59 @@ class Areas:
 
     def value(self, key: str, weighted: bool = False) -> Value:
         one = self.one
-        if not self.is_macro and self.rows is None:
+        if self.is_macro and self.rows is None:
+            memo_key = ("macro", weighted, key, one.model.reversed, one.project.fpr_range)
+            return one.model.memo.get(memo_key, lambda: self._macro(key, weighted))
+        if self.is_macro:
+            return self._macro(key, weighted)
+        if self.rows is None:
             return of_positive(key, one)
         if not self.curves:
             return undefined("It has no scores.")
-        if not self.is_macro:
-            return of_curve(key, self.curves[one.positive], one)
+        return of_curve(key, self.curves[one.positive], one)
+
+    def _macro(self, key: str, weighted: bool) -> Value:
         if SCORE_METRICS[key].of_steps is None:
-            losses = self.losses(key)
-            if losses is None:
+            if not self.one.has_probabilities:
                 return undefined(_NOT_PROBABILITIES)
-            return (
-                Value(float(losses.mean()))
-                if np.isfinite(losses).all()
-                else calibration.log_loss(np.exp(-losses))
-            )
+            if key == "brier":
+                return Value(float(self.losses(key).mean()))
+            return calibration.log_loss(self._of_true_class())
         curves = [curve for curve in self.curves.values() if curve.defined]
         if not curves:
             return undefined("Only one class occurs.")
-        numbers = [of_curve(key, curve, one).number or 0.0 for curve in curves]
-        return Value(float(np.average(numbers, weights=[c.p if weighted else 1 for c in curves])))
+        numbers = [of_curve(key, curve, self.one).number or 0.0 for curve in curves]
+        weights = [curve.p if weighted else 1 for curve in curves]
+        return Value(float(np.average(numbers, weights=weights)))
 
-    def losses(self, key: str) -> Floats | None:
-        """Each row's squared error or log loss; None where the scores are not probabilities."""
-        one = self.one
-        if self.is_macro and not one.has_probabilities:
-            return None
-        own, squares = np.zeros(len(self.truth)), np.zeros(len(self.truth))
-        for label, curve in self.curves.items():
-            score = self.score(label)
-            if score is None or not curve.is_probability:
-                return None
-            share = 1 - score.values if score.lower_is_positive else score.values
-            is_own = self.truth == label
-            squares += (share - is_own) ** 2
-            own += np.where(is_own, share, 0 if self.is_macro else 1 - share)
-        with np.errstate(divide="ignore"):
-            return squares if key == "brier" else -np.log(own)
+    def _of_true_class(self) -> Floats:
+        """The probability that each row's own class is given."""
+        if not self.is_macro and (score := self.score(self.one.positive)):
+            is_given = (self.truth == self.one.positive) != score.lower_is_positive
+            return np.where(is_given, score.values, 1 - score.values)
+        shares = np.zeros(len(self.truth))
+        for label, members in enumerate(group_rows(self.truth, self.one.class_count)):
+            in_file = members if self.rows is None else self.rows[members]
+            shares[members] = self.one.model.scores[label][in_file]
+        return shares
+
+    def losses(self, key: str) -> Floats:
+        """Each row's squared error or log loss, for a metric that `value` finds defined."""
+        own = self._of_true_class()
+        if key == "log_loss":
+            return -np.log(own)
+        if not self.is_macro:
+            return (1 - own) ** 2
+        squares = 1 - 2 * own
+        for values in self.one.model.scores.values():
+            squares += np.square(values if self.rows is None else values[self.rows])
+        return squares
 
 
 def fold_values(key: str, one: Assessment, progress: Progress = no_progress) -> Floats:
     """NaN for a fold where the metric is undefined."""
-    groups = one.predictions.folds.rows if one.predictions.folds else []
+    folds = one.predictions.folds
+    groups = folds.rows if folds else []
 
     def compute() -> Floats:
         values = []
@@ -167,13 +191,4 @@ def fold_values(key: str, one: Assessment, progress: Progress = no_progress) -> 
             values.append(Areas(one, rows).value(key).number)
         return np.array(values, dtype=float)
 
-    project = one.project
-    memo_key = (
-        "folds",
-        key,
-        one.positive,
-        one.model.reversed,
-        project.prevalence,
-        project.fpr_range,
-    )
-    return one.model.memo.get(memo_key, compute)
+    return one.model.memo.get((folds, *_memo_key(key, one)), compute)

@@ -1,10 +1,11 @@
 """Compares a project's models: on its table of results, fold by fold, or case by case."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.areas import SCORE_METRICS, fold_values
+from core.analysis.areas import SCORE_METRICS, Areas, fold_values
 from core.analysis.held_out import held_out_decisions
 from core.analysis.points import Assessment, assessments
 from core.comparison.settings import Settings
@@ -13,7 +14,7 @@ from core.errors import InputError, Progress, no_progress
 from core.metrics.confusion import Confusion
 from core.metrics.table import METRICS
 from core.project import Project
-from core.text import listed, quoted
+from core.text import counted, listed, quoted
 
 COMPARABLE = {key: metric.name for key, metric in SCORE_METRICS.items()} | {
     key: metric.short for key, metric in METRICS.items() if key != "baseline_accuracy"
@@ -38,7 +39,8 @@ def design_of(predictions: Predictions) -> Design:
         return Design.CASES
     if folds.datasets:
         return Design.DATASETS
-    return Design.REPEATED if predictions.rows_per_case > 1.05 else Design.FOLDS
+    repeated = folds.repeat_count > 1 or predictions.rows_per_case > 1.05
+    return Design.REPEATED if repeated else Design.FOLDS
 
 
 def metric_of(project: Project) -> str:
@@ -51,10 +53,31 @@ def metric_of(project: Project) -> str:
             raise InputError(problem, flag="--metric NAME")
         return _ALIASES.get(key, key)
     models = assessments(project)
-    scored = all(one.curve for one in models) and not (
-        models and models[0].predictions.leave_one_out
-    )
-    return "auc" if scored else "accuracy"
+    scored = all(one.curve and not one.predictions.leave_one_out for one in models)
+    alike = len({Areas(one).is_macro for one in models}) < 2
+    return "auc" if scored and alike else "accuracy"
+
+
+def check_comparable(key: str, models: Sequence[Assessment]) -> None:
+    """Refuses a metric that would not mean the same, or be fair, for all these models."""
+    if key in SCORE_METRICS:
+        if SCORE_METRICS[key].of_steps and models[0].predictions.leave_one_out:
+            problem = (
+                f"Leave-one-out gives no fair {COMPARABLE[key]}: a fold has one row, and pooling "
+                "the folds biases it. Compare on accuracy or another metric of the matrix."
+            )
+            raise InputError(problem, flag="--metric NAME")
+        partial = [one.name for one in models if one.model.scores and not Areas(one).is_macro]
+        whole = [one.name for one in models if Areas(one).is_macro]
+    else:
+        partial = [one.name for one in models if not one.decides_among_all]
+        whole = [one.name for one in models if one.decides_among_all]
+    if partial and whole:
+        problem = (
+            f"{COMPARABLE[key]} would be of one class against the rest for {listed(partial)}, "
+            f"but of all classes for {listed(whole)}. Compare models of one kind."
+        )
+        raise InputError(problem, flag="--ignore COL")
 
 
 def higher_is_better(key: str) -> bool:
@@ -63,9 +86,8 @@ def higher_is_better(key: str) -> bool:
 
 def metric_name(key: str, one: Assessment) -> str:
     if key in METRICS:
-        name = one.tally.name_of(key)
-        return name.replace(METRICS[key].name, METRICS[key].short)
-    macro = one.class_count > 2 and len(one.model.scores) > 1 and SCORE_METRICS[key].of_steps
+        return one.tally.short_name_of(key)
+    macro = Areas(one).is_macro and SCORE_METRICS[key].of_steps
     return SCORE_METRICS[key].name + (", macro" if macro else "")
 
 
@@ -90,6 +112,7 @@ def fold_results(project: Project, notes: list[str], progress: Progress = no_pro
     if predictions is None or predictions.folds is None or not models:
         raise InputError("Comparing by folds needs a fold column.", flag="--fold COL")
     folds, key = predictions.folds, metric_of(project)
+    check_comparable(key, models)
     values = np.array([_by_fold(key, one, folds.rows, notes, progress) for one in models]).T
     if np.isnan(values).all():
         raise InputError(
@@ -99,14 +122,7 @@ def fold_results(project: Project, notes: list[str], progress: Progress = no_pro
     design = design_of(predictions)
     blocks = folds.names
     if folds.datasets:
-        blocks = tuple(dict.fromkeys(folds.datasets))
-        whole = ~np.isnan(values).any(axis=1)
-        members = [whole & (np.array(folds.datasets) == name) for name in blocks]
-        values = np.array(
-            [values[own].mean(axis=0) if own.any() else values[0] * np.nan for own in members]
-        )
-        if len(blocks) < len(folds.names):
-            notes.append("Each data set's folds are averaged first.")
+        blocks, values = _by_dataset(folds.datasets, values, notes)
     return Results(
         blocks,
         tuple(one.name for one in models),
@@ -116,6 +132,25 @@ def fold_results(project: Project, notes: list[str], progress: Progress = no_pro
         higher_is_better(key),
         _test_over_train(predictions),
     )
+
+
+def _by_dataset(
+    datasets: tuple[str, ...], values: Floats, notes: list[str]
+) -> tuple[tuple[str, ...], Floats]:
+    """Each data set's mean over those of its folds where every model has a value."""
+    names = tuple(dict.fromkeys(datasets))
+    if len(names) == len(datasets):
+        return names, values
+    notes.append("Each data set's folds are averaged first.")
+    scored = ~np.isnan(values).all(axis=0)
+    whole = ~np.isnan(values[:, scored]).any(axis=1)
+    if lacking := int((~whole).sum()):
+        notes.append(f"Left out {counted(lacking, 'fold')} where the metric is undefined.")
+    means, owners = np.full((len(names), values.shape[1]), np.nan), np.array(datasets)
+    for place, name in enumerate(names):
+        if (own := whole & (owners == name)).any():
+            means[place] = values[own].mean(axis=0)
+    return names, means
 
 
 def _by_fold(

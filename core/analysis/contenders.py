@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.points import Assessment, against_rest, assessments, stakes_of, tally_of
+from core.analysis.points import Assessment, against_rest, assessments, meets, stakes_of, tally_of
 from core.curves.curve import Curve
-from core.curves.rules import Rule, RuleKind, Stakes, allows, merit
+from core.curves.rules import Rule, RuleKind, Stakes, merit
 from core.metrics.confusion import Confusion, Outcomes
 from core.metrics.table import Tally
 from core.project import Project
@@ -86,9 +86,7 @@ class Contender:
         """Why its point does not meet the rule; empty where it does."""
         if self.assessment:
             return self.assessment.point.unmet
-        tp, fn, fp, tn = map(int, self.outcomes)
-        counts = (np.array([tp]), np.array([fp]), tp + fn, fp + tn)
-        if self.rates is None or allows(self.project.rule, self.stakes, *counts)[0]:
+        if self.rates is None or meets(self.project.rule, self.stakes, self.outcomes):
             return ""
         return "Its counts do not meet the rule."
 
@@ -118,9 +116,8 @@ class Field:
     def contenders(self) -> list[Contender]:
         project = self.project
         models = [Contender(project, one.name, one) for one in assessments(project)]
-        return models + [
-            Contender(project, name) for name in project.matrices if name not in project.hidden
-        ]
+        typed = [name for name in project.matrices if name not in project.hidden]
+        return models + [Contender(project, name) for name in typed]
 
     @property
     def rule(self) -> Rule:
@@ -140,12 +137,15 @@ class Field:
         free = self.rule != self.project.rule
         merits = [(one, one.merit(self.rule)) for one in self.peers if free or not one.unmet]
         known = [(one, value) for one, value in merits if value is not None]
+        # Rounded, so that float noise does not reorder those that are level.
         return sorted(known, key=lambda entry: -float(f"{entry[1]:.13g}"))
 
     @cached_property
     def focus(self) -> Contender | None:
         """The one that the user is looking at; until they choose, the leader."""
-        chosen = [one for one in self.contenders if one.name == self.project.focus]
-        if chosen or len(self.contenders) < 2:
-            return next(iter(chosen or self.contenders), None)
-        return self.ranking[0][0] if self.ranking else self.contenders[0]
+        for one in self.contenders:
+            if one.name == self.project.focus:
+                return one
+        if len(self.contenders) > 1 and self.ranking:
+            return self.ranking[0][0]
+        return next(iter(self.contenders), None)

@@ -1,14 +1,17 @@
 """Who wins at the operating point, and whether the lead is more than chance."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.analysis.contenders import Field, by_cost
 from core.analysis.points import Assessment
-from core.curves.bootstrap import PairedDraws
+from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
 from core.curves.rules import Rule, RuleKind, allows, merit
-from core.data import Floats
+from core.curves.steps import Counts, Steps
+from core.data import Floats, Integers, Predictions
 from core.errors import Progress, no_progress
 from core.metrics.value import Z95
 from core.text import amount, listed
@@ -42,66 +45,133 @@ class Lead:
             return f"{listed(self.tied)} are level on {self.criterion}."
         size = f"by {amount(self.difference, 2)} in {self.criterion}"
         if self.interval is None:
-            return f"{leader} leads {rival} {size}; with no paired rows the lead cannot be tested."
+            return f"{leader} leads {rival} {size}; the lead cannot be tested on these rows."
         low, high = (amount(end, 2) for end in self.interval)
-        verdict = "wins" if self.proven else "leads, not proven"
-        others = ", but not clearly ahead of all the others" * (
-            low != "0" and self.interval[0] > 0 and not self.proven
-        )
-        return (
-            f"{leader} {verdict}: ahead of {rival} {size} (95% interval {low} to {high}){others}."
-        )
+        ahead = f"ahead of {rival} {size} (95% interval {low} to {high})"
+        if self.proven:
+            return f"{leader} wins: {ahead}."
+        if self.interval[0] > 0:
+            return f"{leader} leads, not proven: {ahead}, but not clearly ahead of all the others."
+        return f"{leader} leads, not proven: {ahead}."
 
 
 def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
     if len(field.ranking) < 2:
         return None
-    rule = field.rule
-    (leader, best), *others = field.ranking
-    criterion = _CRITERIA.get(rule.kind, "mean cost")
-    costs = field.project.costs.matrix(leader.labels)
-    if (
-        by_cost(rule)
-        and np.array_equal(costs, 1 - np.eye(len(costs)))
-        and not field.project.prevalence
-    ):
-        criterion = "error rate"
+    (leader, best), (runner_up, second), *_ = field.ranking
     names = tuple(one.name for one, _ in field.ranking)
     tied = tuple(one.name for one, value in field.ranking if abs(value - best) <= 1e-12 * abs(best))
-    gap = best - others[0][1]
-    if leader.assessment is None or others[0][0].assessment is None or len(tied) > 1:
-        return Lead(criterion, names, tied, gap, None, False)
+    gap = best - second
+    untested = Lead(_criterion(field), names, tied, gap, None, False)
+    if leader.assessment is None or runner_up.assessment is None or len(tied) > 1:
+        return untested
 
-    predictions = leader.assessment.predictions
-    draws = PairedDraws(predictions.truth, predictions.rows_per_case)
-    own = _resampled_merit(leader.assessment, rule, draws, progress)
-    margins: list[float] = []
-    proven = True
-    for other, value in others:
-        if other.assessment and proven:
-            swings = own - _resampled_merit(other.assessment, rule, draws, progress)
-            margins.append(Z95 * float(swings.std(ddof=1)))
-            proven = 0 < margins[-1] < best - value
-    return Lead(criterion, names, tied, gap, (gap - margins[0], gap + margins[0]), proven)
+    rivals = [(one.assessment, best - value) for one, value in field.ranking[1:] if one.assessment]
+    errors = _errors(leader.assessment, [one for one, _ in rivals], field.rule, progress)
+    widening = Z95 * _overlap_factor(leader.assessment.predictions)
+    margin = widening * next(errors)
+    if margin <= 1e-12 * gap:
+        return untested
+    proven = margin < gap and all(
+        widening * error < ahead for error, (_, ahead) in zip(errors, rivals[1:], strict=True)
+    )
+    return Lead(untested.criterion, names, tied, gap, (gap - margin, gap + margin), proven)
 
 
-def _resampled_merit(one: Assessment, rule: Rule, draws: PairedDraws, progress: Progress) -> Floats:
+def _criterion(field: Field) -> str:
+    if not by_cost(field.rule):
+        return _CRITERIA[field.rule.kind]
+    costs = field.project.costs.matrix(field.ranking[0][0].labels)
+    plain = np.array_equal(costs, 1 - np.eye(len(costs))) and field.project.prevalence is None
+    return "error rate" if plain else "mean cost"
+
+
+def _overlap_factor(predictions: Predictions) -> float:
+    """Folds share training rows, so the error grows as it does in the corrected t-test."""
+    folds = predictions.folds
+    if folds is None:
+        return 1.0
+    splits = len(folds.names) / len(set(folds.datasets or [None]))
+    per_repeat = splits / predictions.rows_per_case
+    ratio = folds.test_over_train or (1 / (per_repeat - 1) if per_repeat > 1.01 else 0)
+    return math.sqrt(max(per_repeat * (1 / splits + ratio), 1))
+
+
+def _errors(
+    leader: Assessment, rivals: Sequence[Assessment], rule: Rule, progress: Progress
+) -> Iterator[float]:
+    """The standard error of the lead over each rival, worked out only when it is asked for."""
+    everyone = sorted([leader, *rivals], key=lambda one: one.name)
+    fixed = leader.decides_among_all or not any(one.rule_reads_truth for one in everyone)
+    if by_cost(rule) and fixed:
+        for rival in rivals:
+            yield _cost_error(leader, rival)
+        return
+    predictions = leader.predictions
+    draws = PairedDraws(
+        leader.is_positive.astype(np.int8),
+        (one.score.values if one.score else one.decisions for one in everyone),
+        map(_tiers, everyone),
+        predictions.rows_per_case,
+        progress,
+    )
+    own = _resampled_merit(leader, rule, draws)
+    for done, rival in enumerate(rivals):
+        progress("Testing the lead", done / len(rivals))
+        yield float(np.std(own - _resampled_merit(rival, rule, draws), ddof=1))
+
+
+def _cost_error(leader: Assessment, rival: Assessment) -> float:
+    """Between fixed decisions the lead is a mean over rows, so it needs no resampling."""
+    costs = leader.project.costs.matrix(leader.labels)
+    rows = np.flatnonzero(leader.decisions != rival.decisions)
+    truth = leader.truth[rows]
+    saved = costs[truth, rival.decisions[rows]] - costs[truth, leader.decisions[rows]]
+    sizes = leader.confusion.actual
+    sums = np.bincount(truth, saved, len(sizes))
+    # One more disagreement in each class keeps a few lucky rows from proving a lead.
+    unseen = np.ptp(costs, axis=1) ** 2 * 2 / len(sizes)
+    squares = np.bincount(truth, saved**2, len(sizes)) + unseen
+    prevalence = leader.project.prevalence
+    if prevalence is None or len(sizes) > 2:
+        total = float(sizes.sum())
+        variance = (squares.sum() - sums.sum() ** 2 / total) / total**2
+    else:
+        shares = np.where(np.arange(2) == leader.positive_place, prevalence, 1 - prevalence)
+        variance = ((squares - sums**2 / sizes) * (shares / sizes) ** 2).sum()
+    return math.sqrt(max(variance, 0) * leader.predictions.rows_per_case)
+
+
+def _tiers(one: Assessment) -> Integers:
+    if one.curve and one.score:
+        return score_tiers(one.curve, one.score, one.is_positive)
+    return error_tiers(one.truth, one.decisions)
+
+
+def _resampled_merit(one: Assessment, rule: Rule, draws: PairedDraws) -> Floats:
     """A threshold that a rule chose is chosen again in each resample, since it varies too."""
-    if by_cost(rule) and one.decides_among_all:
-        costs = one.project.costs.matrix(one.labels)
-        paid = costs[one.truth[draws.rows], one.decisions[draws.rows]]
-        return -draws.swings(paid, progress) / one.predictions.rows
     is_positive = one.is_positive
-    if one.curve and one.score and rule.kind not in (RuleKind.START, RuleKind.THRESHOLD):
-        steps = draws.steps(one.curve, one.score, is_positive, progress, one.point.threshold)
-        if rule.kind is RuleKind.EER:
-            return -steps.eer()
-        tp, fp = (np.pad(counts, [(0, 0), (0, 1)]) for counts in (steps.tp, steps.fp))
-        merits = merit(rule, one.stakes, tp, fp, steps.p, steps.n)
-        allowed = allows(rule, one.stakes, tp, fp, steps.p, steps.n)
-        return np.asarray(np.where(allowed, merits, merits.min()).max(axis=1))
-    flagged = one.decisions[draws.rows] == one.labels.index(one.positive_label)
-    cells = 2 * ~is_positive[draws.rows] + ~flagged
-    counts = np.array(list(draws.counts(cells, np.array(one.outcomes), progress)))
+    if one.curve and one.score and one.rule_reads_truth:
+        steps = draws.steps(one.curve, one.score, is_positive, one.point.threshold)
+        tp, fp = _chosen_points(one, steps)
+    else:
+        flagged = one.decisions[draws.rows] == one.positive_place
+        cells = 2 * ~is_positive[draws.rows] + ~flagged
+        tp, _, fp, _ = np.array(list(draws.counts(cells, np.array(one.outcomes)))).T
     p, n = int(one.outcomes.tp + one.outcomes.fn), int(one.outcomes.fp + one.outcomes.tn)
-    return merit(rule, one.stakes, counts[:, 0], counts[:, 2], p, n)
+    return merit(rule, one.stakes, tp, fp, p, n)
+
+
+def _chosen_points(one: Assessment, steps: Steps) -> tuple[Counts, Counts]:
+    """TP and FP in each resample. Where none meets the rule, nothing is positive."""
+    rule = one.rule
+    if rule.kind in (RuleKind.START, RuleKind.EER) or one.point.unmet:
+        rate = steps.eer()
+        return (1 - rate) * steps.p, rate * steps.n
+    # The first point is the one where nothing is positive.
+    tp, fp = (np.pad(counts, [(0, 0), (1, 0)]) for counts in (steps.tp, steps.fp))
+    merits = merit(rule, one.stakes, tp, fp, steps.p, steps.n)
+    allowed = allows(rule, one.stakes, tp, fp, steps.p, steps.n)
+    chosen = np.where(allowed, merits, -np.inf).argmax(axis=1)
+    resamples = np.arange(len(chosen))
+    return tp[resamples, chosen], fp[resamples, chosen]

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from core.analysis.many_classes import MatrixSweep, least_expected_cost, most_likely
 from core.curves.curve import Curve
 from core.curves.rules import Rule, RuleKind, Stakes, allows, choose_threshold, negatives_needed
-from core.data import Floats, Integers, Mask, Model, Predictions, Score
+from core.data import Integers, Mask, Model, Predictions, Score
 from core.metrics.confusion import Confusion, Outcomes
 from core.metrics.table import Tally
 from core.project import Project
@@ -31,6 +32,14 @@ def stakes_of(project: Project, labels: tuple[str, ...], rows_per_case: float = 
     return Stakes(tp, fn, fp, tn, project.prevalence, rows_per_case)
 
 
+def meets(rule: Rule, stakes: Stakes, outcomes: Outcomes) -> bool:
+    """Whether a fixed point meets the rule's condition. It needs cases of both classes."""
+    tp, fn, fp, tn = map(int, outcomes)
+    if not (tp + fn and fp + tn):
+        return False
+    return bool(allows(rule, stakes, np.array([tp]), np.array([fp]), tp + fn, fp + tn)[0])
+
+
 def class_curve(predictions: Predictions, model: Model, label: int) -> Curve | None:
     score = model.score_for(label, len(predictions.classes))
     if score is None:
@@ -41,7 +50,7 @@ def class_curve(predictions: Predictions, model: Model, label: int) -> Curve | N
 
 @dataclass(frozen=True)
 class Point:
-    """With no threshold the model's own decisions stand; `unmet` says why, if it is not by choice."""
+    """With no threshold the model's own decisions stand. `unmet` says why the rule is not met."""
 
     threshold: float | None
     unmet: str = ""
@@ -117,8 +126,10 @@ class Assessment:
 
     def threshold_for(self, rule: Rule) -> float | None:
         curve = self.curve
-        if curve is None or rule.kind is RuleKind.THRESHOLD:
-            return None if curve is None else rule.value
+        if curve is None:
+            return None
+        if rule.kind is RuleKind.THRESHOLD:
+            return rule.value
         key = ("threshold", self.positive, curve.sign, rule, self.stakes)
         return self.model.memo.get(key, lambda: choose_threshold(curve, rule, self.stakes))
 
@@ -130,7 +141,8 @@ class Assessment:
         if self._by_expected_cost:
             return Point(None)
         if self.curve is None:
-            return Point(None, "" if self._own_point_meets(rule) else "It has no scores to move.")
+            met = meets(rule, self.stakes, self._own_confusion.outcomes(self.positive_place))
+            return Point(None, "" if met else "It has no scores to move.")
         if rule.kind.minimises_cost and self.decides_among_all:
             needs = "two classes" if rule.kind.caps_fpr else "a probability for every class"
             return Point(self._start, f"This rule needs {needs}.")
@@ -150,17 +162,14 @@ class Assessment:
             f"A safe threshold for {percent(cap)} needs {needed:,} negatives; there are {have:,}."
         )
 
-    def _own_point_meets(self, rule: Rule) -> bool:
-        tp, fn, fp, tn = map(
-            int, self._own_confusion.outcomes(self.labels.index(self.positive_label))
-        )
-        if not (tp + fn and fp + tn):
-            return False
-        return bool(allows(rule, self.stakes, np.array([tp]), np.array([fp]), tp + fn, fp + tn)[0])
-
     @property
     def positive_label(self) -> str:
         return self.predictions.classes[self.positive]
+
+    @property
+    def positive_place(self) -> int:
+        """In `labels`."""
+        return self.positive if len(self.labels) == self.class_count else 0
 
     @cached_property
     def _start(self) -> float | None:
@@ -194,87 +203,84 @@ class Assessment:
     def _by_expected_cost(self) -> bool:
         return self.rule.kind is RuleKind.COST and self.class_count > 2 and self.has_probabilities
 
-    def _most_likely(self, but: int | None = None) -> Integers:
-        def find() -> Integers:
-            sign = -1 if self.model.reversed else 1
-            best, top = (
-                np.zeros(self.predictions.rows, np.int16),
-                np.full(self.predictions.rows, -np.inf),
-            )
-            for label in sorted(key for key in self.model.scores if key is not None and key != but):
-                values = sign * self.model.scores[label]
-                np.copyto(best, label, where=values > top)
-                np.maximum(top, values, out=top)
-            return best
-
-        return self.model.memo.get(("most likely", but, self.model.reversed), find)
-
-    def _least_expected_cost(self) -> Integers:
-        costs = self.project.costs.matrix(self.predictions.classes)
-        chosen = np.empty(self.predictions.rows, np.int16)
-        block = max(2_000_000 // self.class_count, 1)
-        for start in range(0, len(chosen), block):
-            rows = slice(start, start + block)
-            shares: Floats = np.array(
-                [self.model.scores[c][rows] for c in range(self.class_count)]
-            ).T
-            chosen[rows] = (shares @ costs).argmin(axis=1)
-        return chosen
-
     @cached_property
     def truth(self) -> Integers:
         """Each row's place in `labels`."""
         same = len(self.labels) == self.class_count
         return self.predictions.truth if same else (~self.is_positive).astype(np.int8)
 
+    @property
+    def _otherwise(self) -> Integers:
+        """Of many classes, the one that each row gets where it does not reach the threshold."""
+        model, positive = self.model, self.positive
+
+        def find() -> Integers:
+            if len(model.scores) > 1 or model.predicted is None:
+                return most_likely(model, self.predictions.rows, but=positive)
+            # With no other class's score to go by, the largest other class takes its place.
+            others = np.delete(np.arange(self.class_count), positive)
+            largest = int(others[self.predictions.class_counts[others].argmax()])
+            return np.where(model.predicted == positive, largest, model.predicted)
+
+        return model.memo.latest(("otherwise", positive, model.reversed), find)
+
     def decisions_at(self, flagged: Mask) -> Integers:
         """The classes given, where these rows reach the threshold."""
-        place = self.labels.index(self.positive_label)
-        if not self.decides_among_all:
-            return np.where(flagged, np.int8(place), np.int8(1 - place))
-        if len(self.model.scores) > 1 or self.model.predicted is None:
-            return np.where(flagged, np.int16(place), self._most_likely(but=place))
-        # With no other class's score to go by, a row that is turned down gets the largest class.
-        counts = self.predictions.class_counts
-        largest = max(set(range(self.class_count)) - {place}, key=lambda c: int(counts[c]))
-        return np.where(
-            flagged, place, np.where(self.model.predicted == place, largest, self.model.predicted)
-        )
+        if self.decides_among_all:
+            return np.where(flagged, np.int16(self.positive), self._otherwise)
+        return (flagged if self.positive_place else ~flagged).astype(np.int8)
 
     @property
     def _own_decisions(self) -> Integers:
-        if self.model.predicted is not None:
-            return self.model.predicted
+        model, rows = self.model, self.predictions.rows
+        if model.predicted is not None:
+            return model.predicted
         if self.decides_among_all:
-            return self._most_likely()
-        return self.decisions_at(np.zeros(self.predictions.rows, dtype=bool))
+            return model.memo.get(("most likely", model.reversed), lambda: most_likely(model, rows))
+        return self.decisions_at(np.zeros(rows, dtype=bool))
+
+    @property
+    def _cheapest(self) -> tuple[Integers, Confusion]:
+        def find() -> tuple[Integers, Confusion]:
+            costs = self.project.costs.matrix(self.labels)
+            decisions = least_expected_cost(self.model, self.predictions.rows, costs)
+            return decisions, Confusion.of(self.labels, self.truth, decisions)
+
+        return self.model.memo.latest(("least expected cost", self.project.costs), find)
 
     @cached_property
     def decisions(self) -> Integers:
         if self.point.threshold is not None and self.score is not None:
             return self.decisions_at(self.score.reaches(self.point.threshold))
-        return self._least_expected_cost() if self._by_expected_cost else self._own_decisions
+        return self._cheapest[0] if self._by_expected_cost else self._own_decisions
 
     @property
     def _own_confusion(self) -> Confusion:
-        key = ("confusion", self.labels, self.model.reversed)
-        return self.model.memo.get(
+        key = ("confusion", self.positive, self.model.reversed)
+        return self.model.memo.latest(
             key, lambda: Confusion.of(self.labels, self.truth, self._own_decisions)
         )
 
     @cached_property
     def confusion(self) -> Confusion:
-        if self.point.threshold is None and not self._by_expected_cost:
-            return self._own_confusion
-        if self.decides_among_all:
-            return Confusion.of(self.labels, self.truth, self.decisions)
-        return self.two_class_confusion
+        score = self.score
+        if self.point.threshold is None or score is None:
+            return self._cheapest[1] if self._by_expected_cost else self._own_confusion
+        if not self.decides_among_all:
+            return self.two_class_confusion
+        sweep = self.model.memo.latest(
+            ("sweep", self.positive, self.model.reversed),
+            lambda: MatrixSweep.of(
+                self.class_count, self.positive, score, self.truth, self._otherwise
+            ),
+        )
+        return Confusion(self.labels, sweep.counts(int(self.outcomes.fn + self.outcomes.tn)))
 
     @cached_property
     def outcomes(self) -> Outcomes:
         if self.curve is not None and self.point.threshold is not None:
             return self.curve.outcomes(self.point.threshold)
-        return self.confusion.outcomes(self.labels.index(self.positive_label))
+        return self.confusion.outcomes(self.positive_place)
 
     @property
     def two_class_confusion(self) -> Confusion:
@@ -288,15 +294,12 @@ class Assessment:
     @property
     def threshold_text(self) -> str:
         threshold = self.point.threshold
-        return (
-            UNDEFINED
-            if threshold is None or not self.curve
-            else self.curve.threshold_text(threshold)
-        )
+        if threshold is None or self.curve is None:
+            return UNDEFINED
+        return self.curve.threshold_text(threshold)
 
 
 def assessments(project: Project) -> list[Assessment]:
-    predictions = project.predictions
-    return (
-        [Assessment(project, predictions, m) for m in project.shown_models] if predictions else []
-    )
+    if project.predictions is None:
+        return []
+    return [Assessment(project, project.predictions, model) for model in project.shown_models]

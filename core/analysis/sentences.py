@@ -1,14 +1,17 @@
 """The answers of the Data, Matrix and ROC tabs in words."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from core.analysis.areas import Areas
 from core.analysis.contenders import Contender, Field
+from core.analysis.points import Assessment
 from core.curves.hull import Hull, Reign, reigns
 from core.curves.rules import RuleKind
-from core.data import DataSet, Predictions
+from core.data import DataSet, Folds, Predictions
+from core.metrics.confusion import cells_of
 from core.project import Project
 from core.text import amount, counted, fixed, listed, percent, quoted
 
@@ -25,11 +28,10 @@ def data_summary(project: Project) -> str:
 
 
 def class_balance(data: Predictions | DataSet) -> str:
+    counts = zip(data.classes, data.class_counts.tolist(), strict=True)
     shares = [
         f"{count:,} {quoted(label, 30)} ({percent(count / data.rows)})"
-        for count, label in sorted(
-            zip(data.class_counts.tolist(), data.classes, strict=True), key=lambda e: -e[0]
-        )
+        for label, count in sorted(counts, key=lambda entry: -entry[1])
         if count
     ]
     return f"{counted(data.rows, 'row')}: {listed(shares, 6)}."
@@ -42,8 +44,9 @@ def accuracy_sentence(one: Contender) -> str:
         return "Type or paste counts into the confusion matrix."
     largest = tally.confusion.labels[int(tally.confusion.actual.argmax())]
     against = "against" if accuracy > baseline else "no better than the"
+    total = counted(int(tally.confusion.total), "case" if one.rows_per_case == 1 else "prediction")
     return (
-        f"{one.name} is right in {percent(accuracy)} of {counted(int(tally.confusion.total), 'case')}, "
+        f"{one.name} is right in {percent(accuracy)} of {total}, "
         f"{against} {percent(baseline)} for always answering {quoted(largest, 30)}."
     )
 
@@ -73,7 +76,9 @@ def cost_sentence(peers: list[Contender]) -> str:
     sentence = f"{best.name} is cheapest: it costs {cost}{unit} against {other} for {rival.name}"
     errors, fewer = (one.tally["error_rate"].number or 0.0 for one in (best, rival))
     if errors > fewer:
-        sentence += f", though it errs more ({percent(errors)} against {percent(fewer)}): its errors are the cheaper kind"
+        sentence += f", though it errs more ({percent(errors)} against {percent(fewer)})"
+        if not best.tally.costs.diagonal().any():
+            sentence += ": its errors are the cheaper kind"
     return sentence + "."
 
 
@@ -91,16 +96,20 @@ def point_sentence(field: Field) -> str:
         return f"{who} meet this rule. {one.unmet}"
     if one.rates is None:
         return f"{one.name} needs cases of both classes to have a place in ROC space."
-    fpr, tpr = one.rates
-    does = f"finds {percent(tpr)} of {quoted(one.positive_label, 30)} with {percent(fpr)} false positives"
-    if one.threshold is None:
-        at = ""
-    elif math.isinf(one.threshold):
-        return f"{rule.opening + ', ' if follows_rule else ''}{one.name} calls no case positive."
-    else:
-        lower = one.curve is not None and one.curve.sign < 0
-        at = f" at threshold {one.threshold_text}{' and below' * lower}"
-    return f"{rule.opening}, {one.name}{at} {does}." if follows_rule else f"{one.name}{at} {does}."
+    does = _what_it_does(one, *one.rates)
+    return f"{rule.opening}, {does}." if follows_rule else f"{does}."
+
+
+def _what_it_does(one: Contender, fpr: float, tpr: float) -> str:
+    if one.threshold is not None and math.isinf(one.threshold) and not (fpr or tpr):
+        return f"{one.name} calls no case positive"
+    who = one.name
+    if one.threshold is not None and one.curve is not None:
+        who += f" at threshold {one.threshold_text}"
+        if one.curve.sign < 0:
+            who += " and below"
+    label = quoted(one.positive_label, 30)
+    return f"{who} finds {percent(tpr)} of {label} with {percent(fpr)} false positives"
 
 
 def hulls(peers: list[Contender]) -> dict[str, Hull]:
@@ -108,7 +117,7 @@ def hulls(peers: list[Contender]) -> dict[str, Hull]:
     for one in peers:
         if (curve := one.curve) and one.assessment:
             key = ("hull", one.assessment.positive, curve.sign)
-            found[one.name] = one.assessment.model.memo.get(key, lambda: Hull.of(curve))
+            found[one.name] = one.assessment.model.memo.get(key, partial(Hull.of, curve))
         elif one.rates:
             found[one.name] = Hull.of_point(*one.rates)
     return found
@@ -129,10 +138,10 @@ def cost_reigns(field: Field) -> list[Reign]:
 
 def reigns_sentence(found: list[Reign]) -> str:
     named = [reign for reign in found if reign.names]
+    if not found:
+        return ""
     if not named:
-        return (
-            "At no cost ratio does a model beat giving every case the same class." if found else ""
-        )
+        return "At no cost ratio does a model beat giving every case the same class."
 
     def extent(reign: Reign) -> str:
         low, high = amount(reign.low, 3), amount(reign.high, 3)
@@ -146,45 +155,54 @@ def reigns_sentence(found: list[Reign]) -> str:
 
 def warnings(field: Field) -> list[str]:
     """What looks wrong in the results, though the file could be read."""
-    found = []
-    for one in (each.assessment for each in field.contenders if each.assessment):
-        auc = Areas(one).value("auc").number
-        if auc is not None and auc < 0.5 and not one.predictions.leave_one_out:
-            found.append(
-                f"{one.name} has AUC {fixed(auc)}, worse than chance: its scores may point the "
-                "other way, or the wrong class may be positive."
-            )
-        elif auc == 1:
-            found.append(
-                f"{one.name} has an AUC of exactly 1. Check that the true class has not leaked into it."
-            )
-    predictions = field.project.predictions
-    if predictions and predictions.leave_one_out:
-        found.append(
+    found = [_auc_warning(one.assessment) for one in field.contenders if one.assessment]
+    if field.project.predictions:
+        found.append(_fold_warning(field.project.predictions))
+    return [warning for warning in found if warning]
+
+
+def _auc_warning(one: Assessment) -> str:
+    auc = Areas(one).value("auc").number
+    if auc == 1:
+        return f"{one.name} has an AUC of exactly 1. Check that the true class has not leaked in."
+    if auc is None or auc >= 0.5 or one.predictions.leave_one_out:
+        return ""
+    return (
+        f"{one.name} has AUC {fixed(auc)}, worse than chance: its scores may point the "
+        "other way, or the wrong class may be positive."
+    )
+
+
+def _fold_warning(predictions: Predictions) -> str:
+    folds = predictions.folds
+    scored = [model for model in predictions.models if model.scores]
+    if folds is None or not scored:
+        return ""
+    if predictions.leave_one_out:
+        return (
             "Each row is its own fold. Scores pooled from leave-one-out come from different "
-            "fitted models, which biases their AUC and curves downwards."
+            "fitted models, which biases their AUC and curves downwards. For an AUC, use folds "
+            "that hold both classes."
         )
-    elif predictions and predictions.folds and predictions.models:
-        folds = predictions.folds
+    lone = scored[0].memo.get(("lone", folds), lambda: _lone_class_folds(predictions, folds))
+    if not lone:
+        return ""
+    which = f"{counted(len(lone), 'fold')} ({listed(lone)})"
+    return f"Only one class occurs in {which}, so AUC is undefined there."
 
-        def lone_class_folds() -> list[str]:
-            size = len(predictions.classes)
-            cells = np.bincount(
-                folds.codes.astype(np.intp) * size + predictions.truth,
-                minlength=len(folds.names) * size,
-            )
-            return [
-                folds.names[f]
-                for f in np.flatnonzero((cells.reshape(-1, size) > 0).sum(axis=1) < 2)
-            ]
 
-        if lone := predictions.models[0].memo.get("lone class folds", lone_class_folds):
-            found.append(
-                f"Only one class occurs in {counted(len(lone), 'fold')} ({listed(lone)}), so AUC is undefined there."
-            )
-    return found
+def _lone_class_folds(predictions: Predictions, folds: Folds) -> list[str]:
+    size = len(predictions.classes)
+    cells = cells_of(folds.codes, predictions.truth, size)
+    counts = np.bincount(cells, minlength=len(folds.names) * size).reshape(-1, size)
+    return [folds.names[fold] for fold in np.flatnonzero(np.count_nonzero(counts, axis=1) < 2)]
 
 
 def backwards(field: Field) -> list[str]:
-    """The models to offer a flip for."""
-    return [one.name for one in field.contenders if one.curve and one.curve.auc < 0.5]
+    """The models to offer a flip for. Pooled leave-one-out scores can look backwards unjustly."""
+    predictions = field.project.predictions
+    if predictions is None or predictions.leave_one_out:
+        return []
+    models = [one.assessment for one in field.contenders if one.assessment]
+    areas = {one.name: Areas(one).value("auc").number for one in models}
+    return [name for name, auc in areas.items() if auc is not None and auc < 0.5]

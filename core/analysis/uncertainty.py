@@ -1,11 +1,12 @@
 """How sure a curve is, and whether its operating point will hold on new data."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.analysis.areas import SCORE_METRICS, Areas, of_positive
-from core.analysis.held_out import held_out_decisions
+from core.analysis.held_out import held_out_outcomes
 from core.analysis.points import Assessment, tally_of
 from core.curves.bootstrap import Bins, percentile_interval
 from core.curves.rules import Rule, RuleKind
@@ -14,6 +15,7 @@ from core.errors import Progress, no_progress
 from core.metrics.confusion import Confusion
 from core.metrics.table import Tally
 from core.metrics.value import Value, upper_bound
+from core.project import Project
 from core.text import percent
 
 # Denser near 0, where the curve is steep and users zoom in.
@@ -21,10 +23,14 @@ FPR_GRID = np.linspace(0, 1, 201) ** 2
 _MOST_FOLD_CURVES = 50
 
 
+def area_keys(project: Project) -> list[str]:
+    keys = ["auc", "average_precision", "eer"]
+    return [*keys, "partial_auc"] if project.fpr_range else keys
+
+
 def with_intervals(one: Assessment) -> dict[str, Value]:
     """AUC with DeLong's interval, and the other areas with percentile bootstrap ones."""
-    keys = ["average_precision", "eer"] + ["partial_auc"] * (one.project.fpr_range is not None)
-    values = {key: of_positive(key, one) for key in ("auc", *keys)}
+    values = {key: of_positive(key, one) for key in area_keys(one.project)}
     curve = one.curve
     if curve is None or min(curve.p, curve.n) < 2:
         return values
@@ -32,7 +38,7 @@ def with_intervals(one: Assessment) -> dict[str, Value]:
     def compute() -> dict[str, Value]:
         bins = Bins.of(curve)
         coarse, resampled = bins.steps(), bins.resampled(one.predictions.rows_per_case)
-        for key in keys:
+        for key in values.keys() - {"auc"}:
             number, of_steps = values[key].number, SCORE_METRICS[key].of_steps
             if number is not None and of_steps:
                 shift = number - float(of_steps(coarse, one))
@@ -51,8 +57,10 @@ def band(one: Assessment) -> tuple[Floats, Floats] | None:
         return None
 
     def compute() -> tuple[Floats, Floats]:
-        heights = Bins.of(curve).resampled(one.predictions.rows_per_case).tpr_at(FPR_GRID)
-        low, high = np.quantile(heights, [0.025, 0.975], axis=0)
+        bins = Bins.of(curve)
+        heights = bins.resampled(one.predictions.rows_per_case).tpr_at(FPR_GRID)
+        shift = curve.steps.tpr_at(FPR_GRID) - bins.steps().tpr_at(FPR_GRID)
+        low, high = np.clip(np.quantile(heights, [0.025, 0.975], axis=0) + shift, 0, 1)
         return low, high
 
     return one.model.memo.get(("band", one.positive, curve.sign), compute)
@@ -71,11 +79,12 @@ def fold_curves(one: Assessment, progress: Progress = no_progress) -> tuple[Floa
             areas = Areas(one, rows)
             if len(rows) > 1 and (curve := areas.curve(one.positive)) and curve.defined:
                 heights.append(curve.steps.tpr_at(FPR_GRID))
-        return (
-            (np.array(heights[:_MOST_FOLD_CURVES]), np.mean(heights, axis=0)) if heights else None
-        )
+        if not heights:
+            return None
+        return np.array(heights[:_MOST_FOLD_CURVES]), np.mean(heights, axis=0)
 
-    return one.model.memo.get(("fold curves", one.positive, score.lower_is_positive), compute)
+    key = ("fold curves", folds, one.positive, score.lower_is_positive)
+    return one.model.memo.get(key, compute)
 
 
 @dataclass(frozen=True)
@@ -101,13 +110,17 @@ class CapCheck:
 
 def cap_check(one: Assessment) -> CapCheck | None:
     curve, rule = one.curve, one.rule
-    if curve is None or not rule.kind.caps_fpr or one.point.unmet:
+    if not rule.kind.caps_fpr or one.point.unmet:
         return None
-    repeats = one.predictions.rows_per_case
-    bound = upper_bound(one.outcomes.fp / repeats, curve.n / repeats)
+    repeats, outcomes = one.predictions.rows_per_case, one.outcomes
+    bound = upper_bound(outcomes.fp / repeats, (outcomes.fp + outcomes.tn) / repeats)
+    if curve is None:
+        return CapCheck(rule.value, bound, None, None, "It has no scores to move.")
     safe = one.threshold_for(Rule(RuleKind.SAFE_FPR, rule.value))
     if safe is None:
         return CapCheck(rule.value, bound, None, None, one.no_safe_threshold(rule.value))
+    if math.isinf(safe):
+        return CapCheck(rule.value, bound, safe, 0.0, "Only calling no case positive is safe.")
     tpr = curve.rates(safe)[1]
     advice = f"The safe threshold, {curve.threshold_text(safe)}, finds {percent(tpr)}."
     return CapCheck(rule.value, bound, safe, tpr, advice)
@@ -115,11 +128,8 @@ def cap_check(one: Assessment) -> CapCheck | None:
 
 def held_out_tally(one: Assessment, progress: Progress = no_progress) -> Tally | None:
     """The positive class against the rest, each fold at the threshold that the others chose."""
-    decisions = held_out_decisions(one, progress)
-    if decisions is None:
+    outcomes = held_out_outcomes(one, progress)
+    if outcomes is None:
         return None
-    outcomes = Confusion.of(one.labels, one.truth, decisions).outcomes(
-        one.labels.index(one.positive_label)
-    )
     confusion = Confusion.binary(one.two_labels, one.two_labels.index(one.positive_label), outcomes)
     return tally_of(one.project, confusion, one.predictions.rows_per_case)

@@ -1,34 +1,25 @@
 """foldwise compare"""
 
+import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from core.analysis.verdicts import verdict_of
 from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
-from core.cli.inputs import project_of, read_files, require
+from core.cli.inputs import given_project
 from core.comparison import words
-from core.comparison.settings import DESIGN_NAMES, Settings, Test
-from core.comparison.verdict import Pair, Verdict, pair_places
+from core.comparison.settings import DESIGN_NAMES, Test
+from core.comparison.verdict import Pair, Verdict
 from core.comparison.wilcoxon import critical_values
-from core.data import Design
 from core.errors import InputError
 from core.reading.choices import Kind
 from core.report import comparison_sheets as sheets
 from core.report.sheet import FORMS, as_text
-from core.text import listed, quoted
 
 _MOST_PRINTED_PAIRS = 200
-
-
-def _test(name: str | None) -> Test | None:
-    key = name and name.strip().lower().replace("-", "_")
-    if key is not None and key not in list(Test):
-        raise InputError(
-            f"{quoted(name or '')} is not a test. There is {listed(Test, 10)}.", flag="--test NAME"
-        )
-    return None if key is None else Test(key)
+_CHANCES = ("a_better", "negligible", "b_better")
 
 
 def _test_json(pair: Pair, test: Test) -> dict[str, Any]:
@@ -50,6 +41,7 @@ def _test_json(pair: Pair, test: Test) -> dict[str, Any]:
 
 def _pair_json(pair: Pair) -> dict[str, Any]:
     estimate, interval = pair.size
+    chances = pair.chances
     return {
         "a": pair.a,
         "b": pair.b,
@@ -61,14 +53,30 @@ def _pair_json(pair: Pair) -> dict[str, Any]:
         "p_adjusted": pair.p_adjusted(),
         "effect_size": pair.effect,
         "wins_ties_losses": pair.record,
-        "bayes": pair.chances
-        and dict(zip(("a_better", "negligible", "b_better"), pair.chances, strict=True)),
+        "bayes": None if chances is None else dict(zip(_CHANCES, chances, strict=True)),
         "tests": {test: _test_json(pair, test) for test in pair.verdict.outcomes},
     }
 
 
-def _json(verdict: Verdict, notes: list[str]) -> dict[str, Any]:
+def _model_json(verdict: Verdict, model: int) -> dict[str, Any]:
     ranks = verdict.mean_ranks
+    return {
+        "name": verdict.models[model],
+        "mean": float(verdict.means[model]),
+        "mean_rank": None if ranks is None else float(ranks[model]),
+    }
+
+
+def _friedman_json(verdict: Verdict) -> dict[str, Any] | None:
+    if verdict.friedman is None:
+        return None
+    figures = asdict(verdict.friedman)
+    del figures["between"], figures["within"]
+    return figures | {"valid": verdict.independent_enough}
+
+
+def _json(verdict: Verdict, notes: list[str]) -> dict[str, Any]:
+    by_rank = [verdict.models[model] for model in verdict.by_rank]
     return {
         "design": verdict.design,
         "blocks": verdict.blocks,
@@ -84,19 +92,9 @@ def _json(verdict: Verdict, notes: list[str]) -> dict[str, Any]:
         "negligible": verdict.negligible,
         "effect_size": verdict.effect_name or None,
         "notes": notes,
-        "models": [
-            {
-                "name": name,
-                "mean": float(verdict.means[m]),
-                "mean_rank": None if ranks is None else float(ranks[m]),
-            }
-            for m, name in enumerate(verdict.models)
-        ],
-        "friedman": verdict.friedman
-        and asdict(verdict.friedman) | {"valid": verdict.independent_enough},
-        "groups": [
-            [verdict.models[m] for m in verdict.by_rank[a : b + 1]] for a, b in verdict.bars
-        ],
+        "models": [_model_json(verdict, model) for model in range(len(verdict.models))],
+        "friedman": _friedman_json(verdict),
+        "groups": [by_rank[start : end + 1] for start, end in verdict.bars],
         "pairs": [_pair_json(pair) for pair in verdict.pairs],
     }
 
@@ -107,41 +105,35 @@ def add_flags(parser: ArgumentParser) -> None:
     flags.add_roles(parser)
     flags.add_stakes(parser, thresholds=True)
     flags.add_comparison(parser)
+    only = parser.add_mutually_exclusive_group().add_argument
+    only("--table", choices=list(FORMS), help="print only the results table")
+    only("--methods", action="store_true", help="print only the methods paragraph")
 
 
 def run(options: Namespace) -> str:
-    project, notes = project_of(require(read_files(options), "compare", Kind.RESULTS), options)
-    if project.results and project.predictions:
-        raise InputError("Compare either predictions or tables of results, not both at once.")
-    settings = Settings(
-        design=options.design and Design(options.design),
-        metric=options.metric,
-        alpha=options.alpha,
-        test=_test(options.test),
-        control=options.control,
-        test_over_train=options.test_over_train,
-        negligible=options.negligible,
-    )
-    pair_places(
-        project.results.models if project.results else tuple(project.model_names), settings.control
-    )
-    verdict = verdict_of(replace(project, comparison=settings), show_progress)
+    project, notes = given_project(options, "compare", Kind.RESULTS)
+    verdict = verdict_of(project, show_progress)
     if options.higher not in (None, verdict.higher_is_better):
-        raise InputError(
-            f"For {verdict.metric}, {'higher' if verdict.higher_is_better else 'lower'} is better."
-        )
+        direction = "higher" if verdict.higher_is_better else "lower"
+        raise InputError(f"For {verdict.metric}, {direction} is better.")
     notes += verdict.notes
     if options.json:
         return as_json(_json(verdict, notes))
-    if options.table:
-        return FORMS[options.table](sheets.results_sheet(verdict)).rstrip("\n")
+    if not (options.table or options.methods):
+        return _text(verdict, notes)
+    # What was left out still has to be said, but not in what is pasted into a paper.
+    for note in verdict.notes:
+        print(f"foldwise: {note}", file=sys.stderr)
     if options.methods:
         return words.methods_paragraph(verdict)
+    return FORMS[options.table](sheets.results_sheet(verdict)).rstrip("\n")
+
+
+def _text(verdict: Verdict, notes: list[str]) -> str:
     pair = words.key_pair(verdict)
-    about = f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design]}. {words.why_this_test(verdict)}"
     answer = [
         words.headline(verdict),
-        about,
+        f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design]}. {words.why_this_test(verdict)}",
         words.disagreement(pair),
         words.chances_sentence(pair),
     ]
@@ -149,5 +141,5 @@ def run(options: Namespace) -> str:
     if len(verdict.pairs) <= _MOST_PRINTED_PAIRS:
         tables.append(sheets.pairs_sheet(verdict))
     else:
-        notes.append(f"There are {len(verdict.pairs):,} pairs; --json lists them all.")
+        notes = [*notes, f"There are {len(verdict.pairs):,} pairs; --json lists them all."]
     return paragraphs(["\n".join(filter(None, answer)), *map(as_text, tables)], notes)

@@ -9,89 +9,26 @@ import numpy as np
 
 from core.analysis import sentences
 from core.analysis.areas import Areas, fold_values
-from core.analysis.contenders import Field
+from core.analysis.contenders import Contender, Field
 from core.analysis.lead import lead
 from core.analysis.points import Assessment
-from core.analysis.uncertainty import cap_check, held_out_tally, with_intervals
+from core.analysis.uncertainty import area_keys, cap_check, held_out_tally, with_intervals
 from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
-from core.cli.inputs import project_of, read_files, require
+from core.cli.inputs import given_project
 from core.cli.matrix import reigns_json, tally_json, tally_notes, tally_text
+from core.curves.hull import Reign
 from core.curves.steps import standardised
+from core.data import Predictions
 from core.errors import InputError
+from core.metrics.table import Tally
+from core.metrics.value import Value
 from core.parallel import in_parallel
 from core.report.curve_sheets import models_sheet, partial_auc_words, point_sheet, write_cut_offs
 from core.report.sheet import as_text
 from core.text import counted, fixed, quoted
 
-
-def _finite(number: float | None) -> float | None:
-    return number if number is not None and math.isfinite(number) else None
-
-
-def _fold_auc(one: Assessment) -> tuple[float | None, int]:
-    """The mean over the folds where it is defined, and how many those are."""
-    if one.predictions.leave_one_out or not one.model.scores:
-        return None, 0
-    values = fold_values("auc", one)
-    known = values[~np.isnan(values)]
-    return (float(known.mean()) if len(known) else None), len(known)
-
-
-def _model_json(one: Assessment, has_positive: bool) -> dict[str, Any]:
-    areas, project = Areas(one), one.project
-    of_positive = with_intervals(one) if has_positive else {}
-    overall = (
-        {key: areas.value(key) for key in ("auc", "average_precision")} if areas.is_macro else {}
-    )
-    document: dict[str, Any] = {"name": one.name}
-    for key in dict.fromkeys(["auc", "average_precision", "eer", *of_positive]):
-        value = overall.get(key) or of_positive.get(key)
-        document |= {key: value and value.number, f"{key}_interval": value and value.interval}
-    if project.fpr_range and document.get("partial_auc") is not None:
-        document["partial_auc_standardised"] = standardised(
-            document["partial_auc"], *project.fpr_range
-        )
-    if areas.is_macro:
-        document["auc_weighted"] = areas.value("auc", weighted=True).number
-        classes = one.predictions.classes
-        document["auc_by_class"] = {
-            classes[c]: curve.auc if curve.defined else None for c, curve in areas.curves.items()
-        }
-    curve = one.curve if has_positive else None
-    cap, held_out = cap_check(one), held_out_tally(one)
-    return document | {
-        "auc_mean_over_folds": _fold_auc(one)[0],
-        "brier": areas.value("brier").number,
-        "log_loss": areas.value("log_loss").number,
-        "eer_threshold": curve and _finite(curve.eer_threshold),
-        "lower_is_positive": curve and curve.sign < 0,
-        "threshold": None if one.point.unmet else _finite(one.point.threshold),
-        "rule_met": not one.point.unmet,
-        "fpr_upper_bound": cap and cap.bound,
-        "safe_threshold": cap and _finite(cap.safe_threshold),
-        **tally_json(one.tally),
-        "held_out": held_out
-        and {key: tally_json(held_out)[key] for key in ("confusion", "metrics")},
-    }
-
-
-def _model_text(one: Assessment) -> list[str]:
-    areas, (mean, folds) = Areas(one), _fold_auc(one)
-    facts = [f"Mean AUC over {counted(folds, 'fold')}: {fixed(mean)}."] * (mean is not None)
-    if (brier := areas.value("brier").number) is not None:
-        loss = areas.value("log_loss")
-        facts.append(
-            f"Brier score {fixed(brier)}. Log loss: {loss.note or fixed(loss.number) + '.'}"
-        )
-    if one.project.fpr_range:
-        facts.append(partial_auc_words(areas.value("partial_auc"), one.project.fpr_range))
-    if cap := cap_check(one):
-        facts.append(cap.sentence)
-    parts = ["\n".join([f"== {one.name} ==", *facts]), *tally_text(one.name, one.tally)]
-    if (held_out := held_out_tally(one)) and not one.decides_among_all:
-        parts.append(as_text(point_sheet(one.tally, held_out)))
-    return parts
+Document = dict[str, Any]
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -103,75 +40,169 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> str:
-    reading = require(read_files(options), "evaluate")
-    project, notes = project_of(reading, options)
-    field, predictions = Field(project), project.predictions
-    models = [one.assessment for one in field.contenders if one.assessment]
-    if predictions is None:
+    project, notes = given_project(options, "evaluate")
+    if project.predictions is None:
         raise InputError("There are no predictions to evaluate.")
+    field = Field(project)
     if options.cut_offs:
-        return write_cut_offs(models)
-    has_positive = reading.positive is not None
+        return write_cut_offs(_models(field))
     show_progress("Measuring", None)
     if options.json:
-        documents = in_parallel(lambda one: _model_json(one, has_positive), models)
-    else:
-        texts = in_parallel(_model_text, models)
-        intervals = dict(zip(project.model_names, in_parallel(with_intervals, models), strict=True))
-    notes += sentences.warnings(field)
-    for one in models:
+        return as_json(_json(field, project.predictions, notes))
+    return _text(field, project.predictions, notes)
+
+
+def _models(field: Field) -> list[Assessment]:
+    return [one.assessment for one in field.contenders if one.assessment]
+
+
+def _positive(one: Assessment) -> str | None:
+    """With more than two classes there is none until the user names one."""
+    if one.class_count == 2:
+        return one.positive_label
+    return one.project.chosen_positive(one.predictions.classes)
+
+
+def _answer(field: Field) -> str:
+    if _positive(_models(field)[0]) is None and field.focus:
+        return sentences.accuracy_sentence(field.focus)
+    return sentences.point_sentence(field)
+
+
+def _reigns(field: Field) -> list[Reign]:
+    return sentences.cost_reigns(field) if len(field.contenders) > 1 else []
+
+
+def _notes(field: Field) -> list[str]:
+    notes = sentences.warnings(field)
+    for one in _models(field):
         if one.point.unmet:
-            notes.append(
-                f"{one.name} does not meet the rule, and is shown at its starting point. {one.point.unmet}"
-            )
+            fallback = f"{one.name} does not meet the rule, and is shown at its starting point."
+            notes.append(f"{fallback} {one.point.unmet}")
         elif one.point.threshold is not None and math.isinf(one.point.threshold):
-            notes.append(
-                f"Under this rule {one.name} calls no case positive, so it has no threshold."
-            )
+            notes.append(f"{one.name} calls no case positive, so it has no threshold.")
         notes += tally_notes(one.name, one.tally)
-    leader = lead(field, show_progress)
-    reigns = sentences.cost_reigns(field) if len(models) > 1 else []
-    answer = (
-        sentences.point_sentence(field)
-        if has_positive
-        else sentences.accuracy_sentence(field.focus or field.contenders[0])
-    )
-    if options.json:
-        return as_json(
-            {
-                "rows": predictions.rows,
-                "truth": predictions.truth_name,
-                "classes": {
-                    c: n
-                    for c, n in zip(
-                        predictions.classes, predictions.class_counts.tolist(), strict=True
-                    )
-                    if n
-                },
-                "positive": reading.positive,
-                "folds": len(predictions.folds.names) if predictions.folds else 0,
-                "rule": str(project.rule),
-                "answer": answer,
-                "notes": notes,
-                "models": documents,
-                "lead": leader and asdict(leader) | {"sentence": leader.sentence},
-                "cost_ratios": reigns_json(reigns),
-            }
-        )
-    about = f"{sentences.data_summary(project)}\n{sentences.class_balance(predictions)}"
+    return notes
+
+
+def _fold_auc(one: Assessment) -> tuple[float | None, int]:
+    """The mean over the folds where it is defined, and how many those are."""
+    if one.predictions.leave_one_out or not one.model.scores:
+        return None, 0
+    values = fold_values("auc", one)
+    known = values[~np.isnan(values)]
+    return (float(known.mean()) if len(known) else None), len(known)
+
+
+def _text(field: Field, predictions: Predictions, notes: list[str]) -> str:
+    models = _models(field)
+    details = in_parallel(lambda one: (with_intervals(one), _model_text(one)), models)
+    intervals = {one.name: own for one, (own, _) in zip(models, details, strict=True)}
+    about = f"{sentences.data_summary(field.project)}\n{sentences.class_balance(predictions)}"
     label = quoted(models[0].positive_label)
-    about += (
-        f" The positive class is {label}."
-        if len(predictions.classes) == 2
-        else f" Curves are for {label} against the rest."
-    )
-    answers = "\n".join(
-        filter(None, [answer, leader and leader.sentence, sentences.reigns_sentence(reigns)])
-    )
-    parts = [
-        about,
-        answers,
-        as_text(models_sheet(field, intervals)),
-        *(part for text in texts for part in text),
-    ]
-    return paragraphs(parts, notes)
+    if len(predictions.classes) == 2:
+        about += f" The positive class is {label}."
+    else:
+        about += f" Curves are for {label} against the rest; --positive LABEL picks another."
+    answers = [_answer(field)]
+    if leader := lead(field, show_progress):
+        answers.append(leader.sentence)
+    answers.append(sentences.reigns_sentence(_reigns(field)))
+    parts = [about, "\n".join(filter(None, answers)), as_text(models_sheet(field, intervals))]
+    for _, texts in details:
+        parts += texts
+    return paragraphs(parts, notes + _notes(field))
+
+
+def _model_text(one: Assessment) -> list[str]:
+    areas, lines = Areas(one), [f"== {one.name} =="]
+    mean, folds = _fold_auc(one)
+    if mean is not None:
+        name = "macro AUC" if areas.is_macro else "AUC"
+        lines.append(f"Mean {name} over {counted(folds, 'fold')}: {fixed(mean)}.")
+    if (brier := areas.value("brier").number) is not None:
+        loss = areas.value("log_loss")
+        lines.append(f"Brier score {fixed(brier)}. Log loss {fixed(loss.number)}. {loss.note}")
+    if one.project.fpr_range:
+        lines.append(partial_auc_words(with_intervals(one)["partial_auc"], one.project.fpr_range))
+    if cap := cap_check(one):
+        lines.append(cap.sentence)
+    parts = ["\n".join(line.strip() for line in lines if line), *tally_text(one.name, one.tally)]
+    held_out = held_out_tally(one)
+    if held_out is not None:
+        apparent = Contender(one.project, one.name, one).two_class_tally
+        parts.append(as_text(point_sheet(apparent, held_out, costed=one.class_count == 2)))
+    return parts
+
+
+def _json(field: Field, predictions: Predictions, notes: list[str]) -> Document:
+    models = _models(field)
+    documents = in_parallel(_model_json, models)
+    leader = lead(field, show_progress)
+    counts = zip(predictions.classes, predictions.class_counts.tolist(), strict=True)
+    return {
+        "rows": predictions.rows,
+        "truth": predictions.truth_name,
+        "classes": {label: count for label, count in counts if count},
+        "positive": _positive(models[0]),
+        "folds": len(predictions.folds.names) if predictions.folds else 0,
+        "rule": str(field.project.rule),
+        "answer": _answer(field),
+        "notes": notes + _notes(field),
+        "models": documents,
+        "lead": None if leader is None else asdict(leader) | {"sentence": leader.sentence},
+        "cost_ratios": reigns_json(_reigns(field)),
+    }
+
+
+def _finite(number: float | None) -> float | None:
+    return number if number is not None and math.isfinite(number) else None
+
+
+def _model_json(one: Assessment) -> Document:
+    curve = one.curve if _positive(one) is not None else None
+    cap = cap_check(one)
+    return {
+        "name": one.name,
+        **_areas_json(one),
+        "eer_threshold": curve.eer_threshold if curve else None,
+        "lower_is_positive": curve.sign < 0 if curve else None,
+        "threshold": None if one.point.unmet else _finite(one.point.threshold),
+        "rule_met": not one.point.unmet,
+        "fpr_upper_bound": cap.bound if cap else None,
+        "safe_threshold": _finite(cap.safe_threshold) if cap else None,
+        **tally_json(one.tally),
+        "held_out": _held_out_json(held_out_tally(one)),
+    }
+
+
+def _held_out_json(tally: Tally | None) -> Document | None:
+    if tally is None:
+        return None
+    document = tally_json(tally)
+    return {key: document[key] for key in ("confusion", "metrics")}
+
+
+def _areas_json(one: Assessment) -> Document:
+    areas, fpr_range = Areas(one), one.project.fpr_range
+    values = dict.fromkeys(area_keys(one.project), Value(None))
+    if _positive(one) is not None:
+        values |= with_intervals(one)
+    if areas.is_macro:
+        values |= {key: areas.value(key) for key in ("auc", "average_precision")}
+    document: Document = {}
+    if one.predictions.leave_one_out:
+        document["auc_pooled_biased"] = values["auc"].number
+        values["auc"] = Value(None)
+    for key, value in values.items():
+        document |= {key: value.number, f"{key}_interval": value.interval}
+    if fpr_range and (area := values["partial_auc"].number) is not None:
+        document["partial_auc_standardised"] = standardised(area, *fpr_range)
+    if areas.is_macro and not one.predictions.leave_one_out:
+        document["auc_weighted"] = areas.value("auc", weighted=True).number
+        document["auc_by_class"] = {
+            one.predictions.classes[label]: curve.auc if curve.defined else None
+            for label, curve in areas.curves.items()
+        }
+    document["auc_mean_over_folds"], document["folds_with_auc"] = _fold_auc(one)
+    return document | {key: areas.value(key).number for key in ("brier", "log_loss")}

@@ -17,6 +17,7 @@ def _read_with(parse: Callable[[str], float | None]) -> Callable[[str], float]:
 
 
 number = _read_with(parse_number)
+ratio = _read_with(parse_ratio)
 
 
 def _range(text: str) -> tuple[float, float]:
@@ -25,7 +26,9 @@ def _range(text: str) -> tuple[float, float]:
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", type=Path, help="data files, or one project"
+    )
     add = parser.add_argument_group("the file's format, where detection needs help").add_argument
     add("--separator", metavar="MARK", help="tab, space, or one character")
     add("--decimal", metavar="MARK", choices=[".", ","], help=". or ,")
@@ -56,14 +59,9 @@ def add_stakes(parser: argparse.ArgumentParser, thresholds: bool) -> None:
     add = parser.add_argument_group("decisions").add_argument
     add("--positive", metavar="LABEL", help="the positive class")
     add("--costs", metavar="FILE", type=Path, help="a cost matrix: rows actual, matched by label")
-    add(
-        "--cost-ratio",
-        metavar="R",
-        type=_read_with(parse_ratio),
-        help="a miss costs R false alarms",
-    )
+    add("--cost-ratio", metavar="R", type=ratio, help="a miss costs R false alarms")
     add("--prevalence", metavar="SHARE", type=number, help="the share of positives in use")
-    add("--beta", metavar="B", type=number, default=2.0, help="for F-beta (default 2)")
+    add("--beta", metavar="B", type=number, help="for F-beta (default 2)")
     if thresholds:
         add(
             "--at",
@@ -79,17 +77,15 @@ def add_comparison(parser: argparse.ArgumentParser) -> None:
     add("--design", choices=["cases", "folds", "repeated", "datasets"], help="what a row is")
     add("--metric", metavar="NAME", help="such as auc, accuracy, f1 or cost")
     direction = parser.add_mutually_exclusive_group().add_argument
-    direction("--higher-is-better", dest="higher", action="store_const", const=True)
-    direction("--lower-is-better", dest="higher", action="store_const", const=False)
+    for flag, higher in (("--higher-is-better", True), ("--lower-is-better", False)):
+        direction(flag, dest="higher", action="store_const", const=higher, help="for a table")
     add("--test", metavar="NAME", help="the test that decides, such as wilcoxon or nemenyi")
-    add("--alpha", metavar="A", type=number, default=0.05, help="the significance level")
+    add("--alpha", metavar="A", type=number, help="the significance level (default 0.05)")
     add("--control", metavar="MODEL", help="test every model against this one only")
-    add("--test-over-train", metavar="R", type=_read_with(parse_ratio), help="such as 1/9")
+    add("--test-over-train", metavar="R", type=ratio, help="such as 1/9")
     add("--negligible", metavar="D", type=number, help="a difference too small to matter")
     add("--group", metavar="NAME", help="compare within this data set or group of rows")
     add("--transpose", action="store_const", const=True, help="the table's rows are the models")
-    add("--table", choices=["latex", "markdown", "csv"], help="print only the results table")
-    add("--methods", action="store_true", help="print only the methods paragraph")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

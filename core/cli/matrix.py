@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from core.analysis import sentences
-from core.analysis.contenders import Field
+from core.analysis.contenders import Contender, Field
 from core.cli import flags
 from core.cli.console import as_json, paragraphs
-from core.cli.inputs import project_of, read_files
+from core.cli.inputs import given_project
 from core.curves.hull import Reign
 from core.labels import conventional_positive
 from core.metrics.per_class import ReportRow, class_report
@@ -38,10 +38,11 @@ def tally_json(tally: Tally) -> dict[str, Any]:
 
 
 def tally_text(name: str, tally: Tally) -> list[str]:
-    confusion = tally.confusion
-    grid = grid_sheet(f"Confusion matrix of {name}", confusion.labels, confusion.counts)
-    sheets = [grid] * (len(confusion.labels) <= _MOST_PRINTED_CLASSES)
-    return [as_text(sheet) for sheet in (*sheets, metrics_sheet(tally), per_class_sheet(tally))]
+    labels, counts = tally.confusion.labels, tally.confusion.counts
+    grid = f"The confusion matrix of {name} is too large to print; --json has it."
+    if len(labels) <= _MOST_PRINTED_CLASSES:
+        grid = as_text(grid_sheet(f"Confusion matrix of {name}", labels, counts))
+    return [grid, as_text(metrics_sheet(tally)), as_text(per_class_sheet(tally))]
 
 
 def tally_notes(name: str, tally: Tally) -> list[str]:
@@ -69,44 +70,50 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> str:
-    project, notes = project_of(read_files(options, Kind.MATRIX).settled(), options)
+    project, notes = given_project(options, "matrix", Kind.MATRIX, read_as=Kind.MATRIX)
     field = Field(project)
+    notes += _notes(field)
+    reigns = sentences.cost_reigns(field) if len(field.peers) > 1 else []
+    if not options.json:
+        return paragraphs(_text(field, reigns), notes)
+    document = {
+        "notes": notes,
+        "matrices": [_matrix_json(one) for one in field.contenders],
+        "cheapest": [one.name for one in sentences.cheapest(field.peers)],
+        "cost_ratios": reigns_json(reigns),
+    }
+    return as_json(document)
+
+
+def _notes(field: Field) -> list[str]:
+    notes = []
     for one in field.contenders:
-        if len(one.labels) == 2 and not (
-            project.chosen_positive(one.labels) or conventional_positive(one.labels)
-        ):
-            notes.append(
-                f"{one.name}: the first class, {quoted(one.positive_label)}, is taken as positive."
-            )
+        named = field.project.chosen_positive(one.labels) or conventional_positive(one.labels)
+        if len(one.labels) == 2 and not named:
+            label = quoted(one.positive_label)
+            notes.append(f"{one.name}: the first class, {label}, is taken as positive.")
         notes += tally_notes(one.name, one.tally)
     if len(field.peers) < len(field.contenders):
-        notes.append(
-            "The matrices do not all have the same classes; only those like the first are compared."
-        )
-    several = len(field.peers) > 1
-    reigns = sentences.cost_reigns(field) if several else []
-    if options.json:
-        matrices = [
-            {
-                "name": one.name,
-                "positive": one.positive_label if len(one.labels) == 2 else None,
-                **tally_json(one.tally),
-                "chance": one.tally.confusion.chance().tolist(),
-            }
-            for one in field.contenders
-        ]
-        cheapest = [one.name for one in sentences.cheapest(field.peers)]
-        return as_json(
-            {
-                "notes": notes,
-                "matrices": matrices,
-                "cheapest": cheapest,
-                "cost_ratios": reigns_json(reigns),
-            }
-        )
+        notes.append("The matrices differ in their classes; only those like the first compete.")
+    return notes
+
+
+def _matrix_json(one: Contender) -> dict[str, Any]:
+    return {
+        "name": one.name,
+        "positive": one.positive_label if len(one.labels) == 2 else None,
+        **tally_json(one.tally),
+        "chance": one.tally.confusion.chance().tolist(),
+    }
+
+
+def _text(field: Field, reigns: list[Reign]) -> list[str]:
     parts = [sentences.cost_sentence(field.peers), sentences.reigns_sentence(reigns)]
-    parts += [as_text(side_by_side_sheet(field.peers))] * several
+    if len(field.peers) > 1:
+        parts.append(as_text(side_by_side_sheet(field.peers)))
     for one in field.contenders:
-        positive = f" The positive class is {quoted(one.positive_label)}." * (len(one.labels) == 2)
-        parts += [sentences.accuracy_sentence(one) + positive, *tally_text(one.name, one.tally)]
-    return paragraphs(parts, notes)
+        sentence = sentences.accuracy_sentence(one)
+        if len(one.labels) == 2:
+            sentence += f" The positive class is {quoted(one.positive_label)}."
+        parts += [sentence, *tally_text(one.name, one.tally)]
+    return parts

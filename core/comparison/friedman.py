@@ -20,6 +20,9 @@ class Friedman:
     f: float | None
     f_p: float | None
     critical_difference: float
+    # The sums of squares of the ranks: of each model's total, and of them all.
+    between: float
+    within: float
 
 
 def rank_error(blocks: int, models: int) -> float:
@@ -43,4 +46,6 @@ def friedman(ranks: Floats, alpha: float) -> Friedman:
         f,
         None if f is None else float(fdtrc(models - 1, (models - 1) * (blocks - 1), f)),
         range_quantile(alpha, models) / math.sqrt(2) * rank_error(blocks, models),
+        between,
+        within,
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import bdtr, ndtr, ndtri, stdtr, stdtrit
+from scipy.special import betainc, ndtr, ndtri, stdtr, stdtrit
 
 from core.data import Floats, Integers, Mask
 
@@ -21,6 +21,8 @@ class Outcome:
     lean: Floats
     figures: dict[str, Floats | Integers] = field(default_factory=dict)
     margin: Floats | None = None
+    # Steps on the way, for showing the working.
+    parts: dict[str, Floats] = field(default_factory=dict)
 
 
 def _ratio(difference: Floats, error: Floats) -> Floats:
@@ -29,20 +31,21 @@ def _ratio(difference: Floats, error: Floats) -> Floats:
     return np.asarray(np.divide(difference, error, out=spreadless, where=error > 0))
 
 
-def mean_and_error(differences: Floats, noise: Floats, overlap: float) -> tuple[Floats, Floats]:
+def t_test(differences: Floats, noise: Floats, overlap: float, alpha: float) -> Outcome:
     """`overlap` is test size over training size: Nadeau and Bengio's correction."""
-    spread = differences.std(axis=1, ddof=1)
+    pairs, blocks = differences.shape
+    mean, spread = differences.mean(axis=1), differences.std(axis=1, ddof=1)
+    mean[abs(mean) <= noise] = 0
     spread[spread <= noise] = 0
-    mean = differences.mean(axis=1)
-    return np.where(abs(mean) > noise, mean, 0), spread * np.sqrt(
-        1 / differences.shape[1] + overlap
+    error = spread * np.sqrt(1 / blocks + overlap)
+    t, df = _ratio(mean, error), blocks - 1
+    return Outcome(
+        p=2 * stdtr(df, -abs(t)),
+        lean=mean,
+        figures={"t": t, "df": np.full(pairs, df)},
+        margin=np.where(np.isnan(t), np.nan, error * stdtrit(df, 1 - alpha / 2)),
+        parts={"mean": mean, "spread": spread, "standard_error": error},
     )
-
-
-def t_test(mean: Floats, error: Floats, df: int, alpha: float) -> Outcome:
-    t = _ratio(mean, error)
-    margin = np.where(np.isnan(t), np.nan, error * stdtrit(df, 1 - alpha / 2))
-    return Outcome(2 * stdtr(df, -abs(t)), mean, {"t": t, "df": np.full(len(t), df)}, margin)
 
 
 def z_test(difference: Floats, error: Floats, alpha: float) -> Outcome:
@@ -53,12 +56,15 @@ def z_test(difference: Floats, error: Floats, alpha: float) -> Outcome:
 
 def binomial_p(first: Integers, second: Integers) -> Floats:
     """The exact two-sided p of so uneven a split: the sign test, and McNemar's."""
-    tail = bdtr(np.minimum(first, second), np.maximum(first + second, 1), 0.5)
+    fewer, more = np.minimum(first, second), np.maximum(first, second)
+    tail = betainc(np.maximum(more, 1), fewer + 1, 0.5)
     return np.asarray(np.minimum(2 * tail, 1.0))
 
 
-def chances(mean: Floats, error: Floats, df: int, negligible: float) -> Floats:
+def chances(corrected: Outcome, negligible: float) -> Floats:
     """The Bayesian correlated t-test: that the difference is above, within and below the margin."""
+    mean, error = corrected.parts["mean"], corrected.parts["standard_error"]
+    df = corrected.figures["df"]
     scale = np.where(error > 0, error, 1.0)
     above = np.where(error > 0, stdtr(df, (mean - negligible) / scale), mean > negligible)
     below = np.where(error > 0, stdtr(df, (-negligible - mean) / scale), mean < -negligible)
@@ -86,9 +92,10 @@ def range_quantile(alpha: float, models: int) -> float:
     low, high = 0.0, 12.0
     for _ in range(45):
         middle = (low + high) / 2
-        low, high = (
-            (middle, high) if range_tail(np.array([middle]), models)[0] > alpha else (low, middle)
-        )
+        if range_tail(np.array([middle]), models)[0] > alpha:
+            low = middle
+        else:
+            high = middle
     return low
 
 
@@ -96,11 +103,19 @@ def mcnemar(
     right: list[Mask], first: Integers, second: Integers, difference: Floats, alpha: float
 ) -> Outcome:
     """`right` says of each model which cases it gets right."""
-    pairs = list(zip(first.tolist(), second.tolist(), strict=True))
-    only_a = np.array([np.count_nonzero(right[a] & ~right[b]) for a, b in pairs])
-    only_b = np.array([np.count_nonzero(right[b] & ~right[a]) for a, b in pairs])
+    bits = [np.packbits(cases) for cases in right]
+    totals = np.array([np.count_nonzero(cases) for cases in right])
+    pairs = zip(first.tolist(), second.tolist(), strict=True)
+    both = np.array([int(np.bitwise_count(bits[a] & bits[b]).sum()) for a, b in pairs])
+    only_a, only_b = totals[first] - both, totals[second] - both
     # Bonett and Price's interval, which one more case of each kind keeps from being too short.
     cases = len(right[0]) + 2
     error = np.sqrt(((only_a + only_b + 2) / cases - ((only_a - only_b) / cases) ** 2) / cases)
     figures: dict[str, Floats | Integers] = {"only_a": only_a, "only_b": only_b}
     return Outcome(binomial_p(only_a, only_b), difference, figures, error * ndtri(1 - alpha / 2))
+
+
+def odds_ratios(outcome: Outcome) -> Floats:
+    """Of McNemar's test: the cases that only the first gets right, over those of the second."""
+    only_a, only_b = outcome.figures["only_a"], outcome.figures["only_b"]
+    return np.asarray(np.divide(only_a, only_b, out=np.full(len(only_a), np.nan), where=only_b > 0))

@@ -6,10 +6,13 @@ from core.data import Floats
 
 # Far above the error of a subtraction or a change of units, far below any reported digit.
 _RELATIVE_NOISE = 1e-11
+_ROW_NOISE = 1e-14
 
 
 def noise(a: Floats, b: Floats) -> Floats:
-    return np.asarray(_RELATIVE_NOISE * np.maximum(abs(a), abs(b)))
+    """For each value of each row. One near 0 keeps the error of the larger ones it came from."""
+    size = np.maximum(abs(a), abs(b))
+    return np.asarray(_RELATIVE_NOISE * size + _ROW_NOISE * size.max(axis=1, keepdims=True))
 
 
 def differences(a: Floats, b: Floats) -> Floats:

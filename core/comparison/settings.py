@@ -8,6 +8,8 @@ from core.errors import InputError
 
 
 class Test(StrEnum):
+    __test__ = False  # Despite its name, not one for pytest to collect.
+
     CORRECTED_T = "corrected_t"
     WILCOXON = "wilcoxon"
     SIGN = "sign"

@@ -10,9 +10,9 @@ import numpy as np
 
 from core.comparison.friedman import Friedman
 from core.comparison.paired import Outcome
-from core.comparison.ranks import holm
+from core.comparison.ranks import differences, holm
 from core.comparison.settings import Settings, Test
-from core.comparison.wilcoxon import hodges_lehmann
+from core.comparison.wilcoxon import Estimate, hodges_lehmann, median
 from core.data import Design, Floats, Integers, Mask
 from core.errors import InputError
 from core.text import listed, quoted
@@ -81,6 +81,15 @@ class Verdict:
     def sign(self) -> int:
         return 1 if self.higher_is_better else -1
 
+    @property
+    def by_ranks(self) -> bool:
+        """Whether the deciding test goes by ranks or signs, and not by the mean."""
+        return self.outcomes[self.deciding].margin is None
+
+    @cached_property
+    def mean_differences(self) -> Floats:
+        return differences(self.means[self.first, None], self.means[self.second, None])[:, 0]
+
     @cached_property
     def mean_ranks(self) -> Floats | None:
         return None if self.ranks is None else np.asarray(self.ranks.mean(axis=0))
@@ -90,15 +99,12 @@ class Verdict:
         """The models from the best; by rank where a rank test decides, and by name in a tie."""
         scale = float(abs(self.means).max()) or 1.0
         by_mean = np.round(-self.sign * self.means / scale, 11)
-        by_rank = self.mean_ranks if self.mean_ranks is not None else by_mean
-        ranked = self.outcomes[self.deciding].margin is None and len(self.models) > 2
-        keys = (by_rank, by_mean) if ranked else (by_mean, by_rank)
-        if len(self.models) == 2 and self.outcomes[self.deciding].margin is None:
+        by_rank = by_mean if self.mean_ranks is None else self.mean_ranks
+        if self.by_ranks and len(self.models) == 2:
             lean = self.sign * self.outcomes[self.deciding].lean[0]
-            keys = (np.where(np.arange(2) == self.first[0], -lean, lean), by_mean)
-        return sorted(
-            range(len(self.models)), key=lambda m: (keys[0][m], keys[1][m], self.models[m])
-        )
+            by_rank = np.where(np.arange(2) == self.first[0], -lean, lean)
+        main, then = (by_rank, by_mean) if self.by_ranks else (by_mean, by_rank)
+        return sorted(range(len(self.models)), key=lambda m: (main[m], then[m], self.models[m]))
 
     @property
     def independent_enough(self) -> bool:
@@ -113,11 +119,15 @@ class Verdict:
         """Nemenyi's p already allows for all pairs."""
         return {t: o.p if t is Test.NEMENYI else holm(o.p) for t, o in self.outcomes.items()}
 
+    @property
+    def gated(self) -> bool:
+        """Across data sets, no pair counts unless Friedman's test finds some difference."""
+        by_friedman = self.design is Design.DATASETS or self.deciding is Test.NEMENYI
+        return by_friedman and self.friedman is not None
+
     @cached_property
     def held_back(self) -> bool:
-        """Across data sets, no pair counts unless Friedman's test finds some difference."""
-        gated = self.design is Design.DATASETS or self.deciding is Test.NEMENYI
-        return gated and self.friedman is not None and self.friedman.p > self.alpha
+        return self.gated and self.friedman is not None and self.friedman.p > self.alpha
 
     def rejects(self, test: Test) -> Mask:
         return self.adjusted[test] <= self.alpha
@@ -178,16 +188,18 @@ class Pair:
 
     @property
     def a(self) -> str:
-        return self.verdict.models[self.verdict.first[self.place]]
+        return self.verdict.models[int(self.verdict.first[self.place])]
 
     @property
     def b(self) -> str:
-        return self.verdict.models[self.verdict.second[self.place]]
+        return self.verdict.models[int(self.verdict.second[self.place])]
 
     @property
     def difference(self) -> float:
-        means = self.verdict.means
-        return float(means[self.verdict.first[self.place]] - means[self.verdict.second[self.place]])
+        return float(self.verdict.mean_differences[self.place])
+
+    def other_than(self, name: str) -> str:
+        return self.b if name == self.a else self.a
 
     def p(self, test: Test) -> float | None:
         return known(self.verdict.outcomes[test].p[self.place])
@@ -196,18 +208,17 @@ class Pair:
         return known(self.verdict.adjusted[test or self.verdict.deciding][self.place])
 
     def figures(self, test: Test) -> dict[str, float | None]:
-        figures = self.verdict.outcomes[test].figures.items()
-        return {
-            key: None if np.isnan(v := column[self.place].item()) else v for key, column in figures
-        }
+        columns = self.verdict.outcomes[test].figures
+        own = {key: column[self.place].item() for key, column in columns.items()}
+        return {key: None if math.isnan(figure) else figure for key, figure in own.items()}
 
     def favoured(self, test: Test | None = None) -> str | None:
         """The model that a test leans to, whether or not it rejects."""
-        lean = (
-            self.verdict.sign
-            * self.verdict.outcomes[test or self.verdict.deciding].lean[self.place]
-        )
-        return self.a if lean > 0 else self.b if lean < 0 else None
+        outcome = self.verdict.outcomes[test or self.verdict.deciding]
+        lean = self.verdict.sign * outcome.lean[self.place]
+        if lean == 0:
+            return None
+        return self.a if lean > 0 else self.b
 
     @property
     def level(self) -> Level:
@@ -238,7 +249,7 @@ class Pair:
 
     @property
     def chances(self) -> tuple[float, float, float] | None:
-        """That the first is better, that the difference is negligible, that the second is better."""
+        """That the first is better, that the difference is negligible, that the second is."""
         if self.verdict.chances is None or self.p(Test.CORRECTED_T) is None:
             return None
         first, neither, second = self.verdict.chances[self.place][:: self.verdict.sign].tolist()
@@ -251,9 +262,16 @@ class Pair:
         return self.difference - margin, self.difference + margin
 
     @cached_property
-    def size(self) -> tuple[float, tuple[float, float] | None]:
-        """The difference as the deciding test sees it, and its interval."""
+    def size(self) -> Estimate:
+        """The difference as the deciding test sees it, and its interval.
+
+        A test on ranks drops the blocks where the two are level, and so does its estimate.
+        """
         verdict = self.verdict
-        if verdict.outcomes[verdict.deciding].margin is None and verdict.differences is not None:
-            return hodges_lehmann(verdict.differences[self.place], verdict.alpha)
-        return self.difference, self.interval(verdict.deciding)
+        if not verdict.by_ranks or verdict.differences is None:
+            return self.difference, self.interval(verdict.deciding)
+        own = verdict.differences[self.place]
+        if not own.any():
+            return 0.0, None
+        estimate = median if verdict.deciding is Test.SIGN else hodges_lehmann
+        return estimate(own[own != 0], verdict.alpha)

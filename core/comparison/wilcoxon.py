@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import bdtr, ndtr, ndtri
 
 from core.comparison.ranks import differences, mid_ranks, noise
 from core.data import Floats, Integers, Mask
@@ -44,22 +44,25 @@ class SignedRanks:
         return np.asarray(self.n * (self.n + 1) / 2 - self.w_plus)
 
     @cached_property
-    def _squares(self) -> Floats:
+    def squares(self) -> Floats:
         return np.asarray((self.ranks**2).sum(axis=1))
 
     @cached_property
     def tied(self) -> Mask:
-        return np.asarray(self._squares != self.n * (self.n + 1.0) * (2 * self.n + 1) / 6)
+        return np.asarray(self.squares != self.n * (self.n + 1.0) * (2 * self.n + 1) / 6)
 
     @cached_property
     def exact(self) -> Mask:
         return np.asarray(self.n <= np.where(self.tied, EXACT_WITH_TIES, EXACT_WITHOUT_TIES))
 
     @cached_property
+    def z(self) -> Floats:
+        """Tie-corrected, with no continuity correction."""
+        return np.asarray((self.w_plus - self.w_minus) / np.sqrt(np.maximum(self.squares, 1)))
+
+    @cached_property
     def p_normal(self) -> Floats:
-        """The tie-corrected normal approximation, with no continuity correction."""
-        z = abs(self.w_plus - self.w_minus) / np.sqrt(np.maximum(self._squares, 1))
-        return np.asarray(2 * ndtr(-z))
+        return np.asarray(2 * ndtr(-abs(self.z)))
 
     def p(self, progress: Progress = no_progress) -> Floats:
         p = self.p_normal.copy()
@@ -68,11 +71,16 @@ class SignedRanks:
         for pair in np.flatnonzero(self.exact).tolist():
             if self.tied[pair]:
                 progress("Wilcoxon tests", pair / len(p))
-                doubled = np.sort(2 * self.ranks[pair]).astype(int)[-self.n[pair] :]
-                p[pair] = 2 * _lower_tail(doubled.tolist(), int(2 * smaller[pair]))[-1]
+                p[pair] = exact_p(self.ranks[pair][self.ranks[pair] > 0], smaller[pair])
             else:
                 p[pair] = 2 * _untied_tail(int(self.n[pair]))[int(smaller[pair])]
         return np.minimum(p, 1.0)
+
+
+def exact_p(ranks: Floats, smaller: float) -> float:
+    """Two-sided, for these mid-ranks and the smaller of W+ and W-."""
+    doubled = np.sort(2 * ranks).astype(int)
+    return min(2 * float(_lower_tail(doubled.tolist(), int(2 * smaller))[-1]), 1.0)
 
 
 def _lower_tail(ranks: list[int], up_to: int) -> Floats:
@@ -107,7 +115,19 @@ def fewest_pairs(alpha: float) -> int:
     return math.ceil(math.log2(2 / alpha))
 
 
-def hodges_lehmann(values: Floats, alpha: float) -> tuple[float, tuple[float, float] | None]:
+Estimate = tuple[float, tuple[float, float] | None]
+
+
+def median(values: Floats, alpha: float) -> Estimate:
+    """The typical difference that the sign test is about, and its interval."""
+    ordered, count = np.sort(values), len(values)
+    tails = bdtr(np.arange(count // 2 + 1), count, 0.5)
+    low = int(tails.searchsorted(alpha / 2, "right")) - 1
+    interval = (float(ordered[low]), float(ordered[-1 - low])) if low >= 0 else None
+    return float(np.median(ordered)), interval
+
+
+def hodges_lehmann(values: Floats, alpha: float) -> Estimate:
     """The typical difference that Wilcoxon's test is about, and its interval."""
     if len(values) > 2000:
         # All pairs of so many would not fit in memory; their quantiles stand in for them.

@@ -4,7 +4,7 @@ from core.comparison.settings import BLOCK_NOUNS, DESIGN_NAMES, Test
 from core.comparison.verdict import Level, Pair, Verdict
 from core.comparison.wilcoxon import critical_values
 from core.data import Design
-from core.text import amount, counted, listed, p_equals, percent
+from core.text import amount, listed, p_equals, percent
 
 NOT_VALID = "Not valid here: the splits overlap"
 _IN_A_SENTENCE = {
@@ -23,11 +23,32 @@ _CITED = {
     "differences dropped and mid-ranks for ties",
     Test.SIGN: "the exact sign test, with ties dropped (Demšar, 2006)",
     Test.NEMENYI: "Nemenyi's test on mean ranks (Nemenyi, 1963; Demšar, 2006)",
-    Test.DELONG: "DeLong's test for correlated ROC curves (DeLong, DeLong and Clarke-Pearson, 1988)",
+    Test.DELONG: "DeLong's test for correlated ROC curves "
+    "(DeLong, DeLong and Clarke-Pearson, 1988)",
     Test.MCNEMAR: "the exact McNemar test (McNemar, 1947)",
     Test.BOOTSTRAP: "a z-test on the standard error from 1,000 paired bootstrap resamples, "
     "stratified by class (Efron and Tibshirani, 1993)",
 }
+_GOES_BY = {
+    Test.CORRECTED_T: "goes by the mean and allows for shared training rows",
+    Test.WILCOXON: "goes by the ranks of the differences",
+    Test.SIGN: "only counts wins",
+    Test.PAIRED_T: "goes by the mean",
+    Test.NEMENYI: "goes by ranks among all the models",
+    Test.DELONG: "takes its standard error from a formula",
+    Test.MCNEMAR: "is exact",
+    Test.BOOTSTRAP: "takes its standard error from resamples",
+}
+_WHY = {
+    Design.CASES: "The models were tested on the same cases, so {} decides. It speaks of these "
+    "trained models, not of the methods behind them.",
+    Design.FOLDS: "Folds share training rows, so {} decides: it allows for that overlap.",
+    Design.REPEATED: "Repeated splits use the same rows again, so only {} is valid: the others "
+    "call equal learners different about half the time.",
+    Design.DATASETS: "Values from separate data sets are not on one scale, so {} decides: it "
+    "goes by ranks.",
+}
+_MOST_NAMED_PAIRS = 3
 
 
 def key_pair(verdict: Verdict) -> Pair:
@@ -41,10 +62,17 @@ def size_words(pair: Pair, leader: str) -> str:
     """How far `leader` is ahead of the other, with the interval."""
     verdict = pair.verdict
     turn = verdict.sign * (1 if leader == pair.a else -1)
+    if verdict.deciding is Test.NEMENYI and verdict.friedman and verdict.mean_ranks is not None:
+        a, b = (verdict.mean_ranks[verdict.models.index(name)] for name in (pair.a, pair.b))
+        critical = verdict.friedman.critical_difference
+        return f"by {abs(a - b):.2f} in mean rank (critical difference {critical:.2f})"
     estimate, interval = pair.size
-    typical = "typically " if verdict.outcomes[verdict.deciding].margin is None else ""
-    metric = f" in {verdict.metric}" if verdict.metric else ""
-    words = f"{typical}by {amount(turn * estimate, 3)}{metric}"
+    words = f"by {amount(turn * estimate, 3)}"
+    if verdict.metric:
+        words += f" in {verdict.metric}"
+    if verdict.by_ranks:
+        level = pair.record[1] if pair.record else 0
+        words = f"typically {words} where they differ" if level else f"typically {words}"
     if interval is None:
         return words
     low, high = sorted(turn * end for end in interval)
@@ -65,8 +93,7 @@ def pair_sentence(pair: Pair) -> str:
     leader = pair.favoured()
     if leader is None:
         return f"Not enough evidence that {pair.a} and {pair.b} differ: neither is ahead."
-    other = pair.b if leader == pair.a else pair.a
-    size = size_words(pair, leader)
+    other, size = pair.other_than(leader), size_words(pair, leader)
     if pair.level is Level.BETTER:
         return f"{leader} is better than {other}, {size}; {_p_words(pair)}."
     if pair.level is Level.SUGGESTIVE:
@@ -74,117 +101,116 @@ def pair_sentence(pair: Pair) -> str:
             f"Suggestive, not proven: {leader} leads {other} {size}. Wilcoxon's test rejects "
             f"({_p_words(pair, Test.WILCOXON)}), the corrected t-test does not ({_p_words(pair)})."
         )
-    friedman = pair.verdict.friedman
-    why = (
-        f"Friedman {p_equals(friedman.p)}"
-        if friedman and pair.verdict.held_back
-        else _p_words(pair)
-    )
+    why = _p_words(pair)
+    if pair.verdict.held_back and pair.verdict.friedman:
+        why = f"Friedman {p_equals(pair.verdict.friedman.p)}"
     return f"Not enough evidence that {leader} is better than {other}: it leads {size}; {why}."
 
 
 def headline(verdict: Verdict) -> str:
+    """With many models it speaks of the leader, or of the control where there is one."""
     pair = key_pair(verdict)
     if len(verdict.models) == 2:
         return pair_sentence(pair)
-    control = verdict.settings.control
-    name = control or verdict.models[verdict.order[0]]
-    own = [each for each in verdict.pairs if name in (each.a, each.b)]
-    place = {verdict.models[model]: rank for rank, model in enumerate(verdict.order)}
-    own.sort(key=lambda each: place[each.b if each.a == name else each.a])
-    beaten = [each.b if each.a == name else each.a for each in own if each.better == name]
-    beating = [each.better for each in own if each.better not in (None, name)]
-    if len(beaten) == len(own):
-        rival = pair.b if pair.a == name else pair.a
-        others = "both other models" if len(own) == 2 else f"all {len(own)} other models"
-        return f"{name} is better than {others}. It leads {rival} {size_words(pair, name)}; {_p_words(pair)}."
-    parts = [f"{name} is better than {listed(beaten, 4)}."] if beaten else []
-    if beating:
-        parts.insert(
-            0, f"{listed(beating, 4)} {'is' if len(beating) == 1 else 'are'} better than {name}."
-        )
-    if not parts and (elsewhere := int(verdict.proven.sum())):
-        return f"{pair_sentence(pair)} {counted(elsewhere, 'other pair').capitalize()} {'differs' if elsewhere == 1 else 'differ'}."
+    subject = verdict.order[0]
+    if verdict.settings.control is not None:
+        subject = verdict.models.index(verdict.settings.control)
+    name = verdict.models[subject]
+    own = [each for other in verdict.order if (each := verdict.pair(subject, other))]
+    beaten = [each.other_than(name) for each in own if each.better == name]
+    beating = [each.other_than(name) for each in own if each.better not in (None, name)]
     undecided = [each for each in own if each.better is None]
-    return " ".join([*parts, pair_sentence(undecided[0] if undecided and not control else pair)])
+    if len(beaten) == len(own):
+        others = "both other models" if len(own) == 2 else f"all {len(own)} other models"
+        lead = f"It leads {own[0].other_than(name)} {size_words(own[0], name)}"
+        return f"{name} is better than {others}. {lead}; {_p_words(own[0])}."
+    if not beaten and not beating:
+        return f"{pair_sentence(pair)} {_other_pairs(verdict)}".strip()
+    parts = []
+    if len(beating) == 1:
+        parts.append(pair_sentence(next(each for each in own if each.better == beating[0])))
+    elif beating:
+        parts.append(f"{listed(beating, 4)} are better than {name}.")
+        best = next(each for each in own if each.better == beating[0])
+        parts.append(f"{beating[0]} leads it {size_words(best, beating[0])}; {_p_words(best)}.")
+    if beaten:
+        parts.append(f"{name} is better than {listed(beaten, 4)}.")
+    if undecided and not beating:
+        parts.append(pair_sentence(undecided[0]))
+    return " ".join(parts)
+
+
+def _other_pairs(verdict: Verdict) -> str:
+    """The pairs that are proven to differ, where none of them has the leader in it."""
+    found = []
+    for model in verdict.order:
+        name = verdict.models[model]
+        own = [pair for other in verdict.order if (pair := verdict.pair(model, other))]
+        if beaten := [pair.other_than(name) for pair in own if pair.better == name]:
+            found.append(f"{name} is better than {listed(beaten, 4)}")
+    if len(found) > _MOST_NAMED_PAIRS:
+        found = [*found[: _MOST_NAMED_PAIRS - 1], f"in all, {verdict.proven.sum():,} pairs differ"]
+    return f"Among the others, {'; '.join(found)}." if found else ""
 
 
 def why_this_test(verdict: Verdict) -> str:
     test = _IN_A_SENTENCE[verdict.deciding]
-    if verdict.deciding is not verdict.deciders[0]:
-        bold = " It takes the folds as independent, so it rejects too often." * (
-            verdict.design is Design.FOLDS
-        )
-        pool = " Its answer for two models depends on the others." * (
-            verdict.deciding is Test.NEMENYI
-        )
-        return f"You chose {test} to decide.{bold}{pool}"
-    reason = {
-        Design.CASES: "The models were tested on the same cases, so {} decides. It speaks of these "
-        "trained models, not of the methods behind them.",
-        Design.FOLDS: "Folds share training rows, so {} decides: it allows for that overlap.",
-        Design.REPEATED: "Repeated splits use the same rows again, so only {} is valid: the others "
-        "call equal learners different about half the time.",
-        Design.DATASETS: "Values from separate data sets are not on one scale, so {} decides: it "
-        "goes by ranks.",
-    }[verdict.design].format(test)
-    gate = " Friedman's test has to find some difference first." * (
-        verdict.friedman is not None and verdict.design is Design.DATASETS
-    )
-    holm = len(verdict.pairs) > 1
-    return reason + gate + f" Each p is adjusted for {len(verdict.pairs):,} pairs (Holm)." * holm
+    if verdict.deciding is verdict.deciders[0]:
+        parts = [_WHY[verdict.design].format(test)]
+    else:
+        parts = [f"You chose {test} to decide."]
+        if verdict.design is Design.FOLDS:
+            parts.append("It takes the folds as independent, so it rejects too often.")
+    if verdict.gated:
+        parts.append("Friedman's test has to find some difference first.")
+    if verdict.deciding is Test.NEMENYI:
+        parts.append("Nemenyi's answer for two models depends on the others.")
+    elif len(verdict.first) > 1:
+        parts.append(f"Each p is adjusted for {len(verdict.first):,} pairs (Holm).")
+    return " ".join(parts)
 
 
 def disagreement(pair: Pair) -> str:
     """Why the listed tests do not all say the same of this pair; empty where they do."""
     verdict = pair.verdict
     decided = pair.level is Level.BETTER
-    others = [
-        t
-        for t in verdict.outcomes
-        if verdict.valid(t) and verdict.rejects(t)[pair.place] != decided
-    ]
+    valid = [test for test in verdict.outcomes if verdict.valid(test)]
+    others = [test for test in valid if verdict.rejects(test)[pair.place] != decided]
     if not others:
         return ""
     if verdict.held_back:
         return "Friedman's test finds no difference among the models, so no single pair counts."
-    names = listed(_IN_A_SENTENCE[test] for test in others)
-    names, verb = names[0].upper() + names[1:], "" if len(others) > 1 else "s"
+    if pair.p(verdict.deciding) is None:
+        return "The difference is the same every time, which leaves no spread to judge it by."
     if not decided and verdict.deciding is Test.CORRECTED_T:
-        return f"{names} reject{verb} only by taking the folds as independent, which they are not."
-    if Test.CORRECTED_T in others:
-        return (
-            "The corrected t-test differs because it allows for the training rows that folds share."
-        )
-    uses = {
-        Test.SIGN: "the sign test only counts wins",
-        Test.WILCOXON: "Wilcoxon's test ranks the differences and so ignores how large they are",
-        Test.NEMENYI: "Nemenyi's test goes by ranks among all the models",
-        Test.PAIRED_T: "the plain t-test goes by the mean",
-    }
-    reasons = listed(uses[test] for test in others if test in uses)
-    return f"The tests differ because {reasons}."
+        names = listed(_IN_A_SENTENCE[test] for test in others)
+        subject = names[0].upper() + names[1:]
+        verb = "reject" if len(others) > 1 else "rejects"
+        return f"{subject} {verb} only by taking the folds as independent, which they are not."
+    reasons = [f"{_IN_A_SENTENCE[test]} {_GOES_BY[test]}" for test in (verdict.deciding, *others)]
+    return f"The tests differ because {reasons[0]}, while {listed(reasons[1:])}."
 
 
 def test_details(pair: Pair, test: Test) -> str:
-    f = {key: amount(value, 4) for key, value in pair.figures(test).items()}
+    figures = pair.figures(test)
+    shown = {key: amount(value, 4) for key, value in figures.items()}
     match test:
         case Test.WILCOXON:
-            n = int(pair.figures(test)["n"] or 0)
+            n = int(figures["n"] or 0)
             bounds = critical_values(n, pair.verdict.alpha)
             critical = f"critical {bounds[0]} and {bounds[1]}" if bounds else "too few to reject"
-            way = "exact" if pair.figures(test)["exact"] else "normal approximation"
-            return f"W+ = {f['w_plus']}, W− = {f['w_minus']}, n = {n}; {critical}; {way}"
+            way = "exact" if figures["exact"] else "normal approximation"
+            return f"W+ = {shown['w_plus']}, W− = {shown['w_minus']}, n = {n}; {critical}; {way}"
         case Test.CORRECTED_T | Test.PAIRED_T:
-            return f"t = {f['t']}, df = {f['df']}"
+            return f"t = {shown['t']}, df = {shown['df']}"
         case Test.SIGN:
-            return f"{pair.a} higher on {f['above']}, lower on {f['below']}"
+            return f"{pair.a} higher on {shown['above']}, lower on {shown['below']}"
         case Test.MCNEMAR:
-            return f"only {pair.a} right on {f['only_a']}, only {pair.b} on {f['only_b']}"
+            return f"only {pair.a} right on {shown['only_a']}, only {pair.b} on {shown['only_b']}"
         case Test.NEMENYI:
-            return f"q = {f['q']}"
+            return f"q = {shown['q']}"
         case _:
-            return f"z = {f['z']}, standard error {f['standard_error']}"
+            return f"z = {shown['z']}, standard error {shown['standard_error']}"
 
 
 def test_conclusion(pair: Pair, test: Test) -> str:
@@ -196,13 +222,16 @@ def test_conclusion(pair: Pair, test: Test) -> str:
     return f"Rejects, for {pair.favoured(test)}" if rejects else "Does not reject"
 
 
+def _chance(chance: float) -> str:
+    if chance <= 0.005:
+        return "under 1%"
+    return "over 99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
 def chances_sentence(pair: Pair) -> str:
     if pair.chances is None:
         return ""
-    first, neither, second = (
-        f"{chance:.0%}" if 0.005 < chance < 0.995 else "under 1%" if chance < 0.5 else "over 99%"
-        for chance in pair.chances
-    )
+    first, neither, second = map(_chance, pair.chances)
     return (
         f"Chances (Bayesian correlated t): {pair.a} better {first}, "
         f"within ±{amount(pair.verdict.negligible)} {neither}, {pair.b} better {second}."
@@ -210,43 +239,41 @@ def chances_sentence(pair: Pair) -> str:
 
 
 def methods_paragraph(verdict: Verdict) -> str:
-    noun, metric = BLOCK_NOUNS[verdict.design], verdict.metric or "the reported metric"
+    metric = verdict.metric or "the reported metric"
     direction = "higher" if verdict.higher_is_better else "lower"
     parts = [
         f"{len(verdict.models)} models were compared on {metric} ({direction} is better) over "
-        f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design] if verdict.blocks != 1 else noun}."
+        f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design]}."
     ]
-    friedman = verdict.friedman
-    if friedman and (verdict.design is Design.DATASETS or verdict.deciding is Test.NEMENYI):
+    if verdict.gated and (friedman := verdict.friedman):
         parts.append(
             f"Friedman's test (Friedman, 1937), corrected for ties, gave χ²({friedman.df}) = "
             f"{friedman.statistic:.2f}, {p_equals(friedman.p)}."
         )
-    control = verdict.settings.control
-    which = (
-        "They were"
-        if len(verdict.pairs) == 1
-        else f"Each model and {control} were"
-        if control
-        else "All pairs were"
-    )
-    parts.append(
-        f"{which} tested with {_CITED[verdict.deciding]}, two-sided at α = {amount(verdict.alpha)}."
-    )
-    if verdict.deciding is Test.CORRECTED_T:
-        parts.append(
-            f"The ratio of test to training size was {amount(verdict.test_over_train, 3)}."
-        )
-    if len(verdict.pairs) > 1 and verdict.deciding is not Test.NEMENYI:
-        parts.append(
-            f"The p-values were adjusted for {len(verdict.pairs):,} comparisons (Holm, 1979); "
-            "intervals were not."
-        )
-    if verdict.outcomes[verdict.deciding].margin is None:
-        parts.append("Differences are Hodges-Lehmann estimates.")
+    parts += _test_methods(verdict)
     if verdict.chances is not None:
         parts.append(
-            "Posterior chances come from the Bayesian correlated t-test (Corani and Benavoli, 2015), "
-            f"with differences within ±{amount(verdict.negligible)} taken as negligible."
+            "Posterior chances come from the Bayesian correlated t-test (Corani and Benavoli, "
+            f"2015), with differences within ±{amount(verdict.negligible)} taken as negligible."
         )
     return " ".join([*parts, headline(verdict)])
+
+
+def _test_methods(verdict: Verdict) -> list[str]:
+    test, pairs, control = verdict.deciding, len(verdict.first), verdict.settings.control
+    which = "They"
+    if pairs > 1:
+        which = "All pairs" if control is None else f"Each model and {control}"
+    parts = [f"{which} were tested with {_CITED[test]}, two-sided at α = {amount(verdict.alpha)}."]
+    if test is Test.CORRECTED_T:
+        ratio = amount(verdict.test_over_train, 3)
+        parts.append(f"The ratio of test to training size was {ratio}.")
+    if pairs > 1 and test is not Test.NEMENYI:
+        parts.append(
+            f"The p-values were adjusted for {pairs:,} comparisons (Holm, 1979); "
+            "intervals were not."
+        )
+    if verdict.by_ranks:
+        kind = "medians" if test is Test.SIGN else "Hodges-Lehmann estimates"
+        parts.append(f"Typical differences are {kind} of the non-zero differences.")
+    return parts

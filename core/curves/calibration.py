@@ -1,14 +1,13 @@
 """How well probabilities match what happens."""
 
-import math
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from core.curves.curve import Curve
 from core.data import Floats
 from core.metrics.value import Value, proportion, undefined
+from core.text import counted
 
 _BINS = 10
 
@@ -27,9 +26,8 @@ def brier(curve: Curve) -> Value:
 
 def log_loss(of_true_class: Floats) -> Value:
     if impossible := int((of_true_class <= 0).sum()):
-        return undefined(
-            f"It is infinite: the true class has probability 0 in {impossible:,} rows."
-        )
+        rows = counted(impossible, "row")
+        return undefined(f"It is infinite: the true class has probability 0 in {rows}.")
     return Value(-float(np.log(of_true_class).mean()) + 0.0)
 
 
@@ -49,15 +47,12 @@ class CalibrationBin:
 
 def calibration_bins(curve: Curve, rows_per_case: float = 1.0) -> list[CalibrationBin]:
     """Ten ranges of equal width; the empty ones are left out."""
-    sides = probabilities(curve)
-    edges = np.append(np.arange(_BINS) / _BINS, math.inf)
-    cuts = [[side[a:b] for a, b in pairwise(side.searchsorted(edges))] for side in sides]
-    return [
-        CalibrationBin(
-            float(positives.sum() + negatives.sum()) / rows,
-            proportion(len(positives), rows, "", rows_per_case),
-            rows,
-        )
-        for positives, negatives in zip(*cuts, strict=True)
-        if (rows := len(positives) + len(negatives))
-    ]
+    edges = np.arange(1, _BINS) / _BINS
+    by_bin = [np.split(side, side.searchsorted(edges)) for side in probabilities(curve)]
+    bins = []
+    for positives, negatives in zip(*by_bin, strict=True):
+        if rows := len(positives) + len(negatives):
+            predicted = float(positives.sum() + negatives.sum()) / rows
+            observed = proportion(len(positives), rows, "", rows_per_case)
+            bins.append(CalibrationBin(predicted, observed, rows))
+    return bins

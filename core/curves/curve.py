@@ -13,7 +13,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.curves.steps import Steps, crossing
+from core.curves.steps import Counts, Steps, crossing
 from core.data import Floats, Integers, Mask, Score
 from core.metrics.confusion import Outcomes
 from core.metrics.value import Z95, Value, undefined
@@ -117,70 +117,76 @@ class Curve:
         """DeLong's variance, from how each case places among the other class."""
         if self.p < 2 or self.n < 2:
             return None
-        steps = self.steps
-        of_positives = 1 - (steps.fp + steps.fp_above) / (2 * self.n) - self.auc
-        positive_spread = float((steps.size * of_positives**2).sum())
-        # A negative lies between two steps, ties with one, or is above them all.
-        between = -np.diff(steps.fp, prepend=self.n) - np.append(0, steps.fp - steps.fp_above)[:-1]
-        negative_spread = (
-            float((between * (steps.tp / self.p - self.auc) ** 2).sum())
-            + float(
-                (
-                    (steps.fp - steps.fp_above)
-                    * ((steps.tp - steps.size / 2) / self.p - self.auc) ** 2
-                ).sum()
-            )
-            + int(steps.fp_above[-1]) * self.auc**2
+        steps, auc = self.steps, self.auc
+
+        def spread(rows: Counts, placements: Counts) -> float:
+            return float(np.einsum("i,i->", rows, np.square(placements - auc)))
+
+        of_positives = spread(steps.size, 1 - (steps.fp + steps.fp_above) / (2 * self.n))
+        # A negative lies just below a step, ties with one, or is above them all.
+        just_below = np.append(self.n, steps.fp_above[:-1]) - steps.fp
+        tied = np.flatnonzero(steps.fp != steps.fp_above)
+        of_negatives = spread(just_below, steps.tp / self.p)
+        of_negatives += spread(
+            steps.fp[tied] - steps.fp_above[tied], (steps.tp[tied] - steps.size[tied] / 2) / self.p
         )
-        return positive_spread / (self.p * (self.p - 1)) + negative_spread / (self.n * (self.n - 1))
+        of_negatives += int(steps.fp_above[-1]) * auc**2
+        return of_positives / (self.p * (self.p - 1)) + of_negatives / (self.n * (self.n - 1))
 
     def auc_value(self, rows_per_case: float = 1.0) -> Value:
         if not self.defined:
             return undefined("Only one class occurs.")
         if self.auc_variance is None:
             return Value(self.auc)
+        if self.auc in (0, 1):
+            # DeLong's variance is 0 here. This is the exact bound for so many separate pairs.
+            bound = 0.025 ** (rows_per_case / min(self.p, self.n))
+            return Value(self.auc, (bound, 1.0) if self.auc else (0.0, 1 - bound))
         half = Z95 * math.sqrt(self.auc_variance * rows_per_case)
         return Value(self.auc, (max(self.auc - half, 0.0), min(self.auc + half, 1.0)))
 
+    def _excess(self, threshold: float) -> float:
+        """FPR minus FNR, times PN. It falls as the threshold gets stricter."""
+        outcomes = self.outcomes(threshold)
+        return outcomes.fp * self.p - outcomes.fn * self.n
+
     @cached_property
-    def _equal_error(self) -> tuple[float, float]:
-        def excess(level: float) -> float:
-            """FPR minus FNR, times PN. It falls as the level rises."""
-            outcomes = self.outcomes(self.sign * level)
-            return outcomes.fp * self.p - outcomes.fn * self.n
+    def eer_bracket(self) -> tuple[float, float]:
+        """The thresholds of the last point before FPR reaches FNR, and of the next one."""
 
         def highest_past_crossing(side: Floats) -> float:
-            index = bisect_left(side, True, key=lambda level: excess(level) < 0)
+            index = bisect_left(side, True, key=lambda level: self._excess(self.sign * level) < 0)
             return float(side[index - 1]) if index else -math.inf
 
         past = max(map(highest_past_crossing, (self.positives, self.negatives)))
-        before = self._level_above(past)
-        over, under = excess(past), -excess(before)
-        fp_past, fp_before = (self.outcomes(self.sign * level).fp for level in (past, before))
-        rate = crossing(fp_past, over, fp_before, under) / self.n
-        nearest = before if under < over else past
-        return rate, self.sign * nearest
+        return self.sign * self._level_above(past), self.sign * past
 
-    @property
+    @cached_property
     def eer(self) -> float:
         """Where the ROC polyline crosses FPR = 1 - TPR."""
-        return self._equal_error[0]
+        before, past = self.eer_bracket
+        over, under = self._excess(past), -self._excess(before)
+        return crossing(self.outcomes(past).fp, over, self.outcomes(before).fp, under) / self.n
 
     @property
     def eer_threshold(self) -> float:
         """The real operating point nearest to that crossing."""
-        return self._equal_error[1]
+        before, past = self.eer_bracket
+        return before if -self._excess(before) < self._excess(past) else past
 
     def _level_above(self, level: float) -> float:
-        found = (
-            side[side.searchsorted(level, "right") :][:1]
-            for side in (self.positives, self.negatives)
-        )
-        return float(min((value for one in found for value in one), default=math.inf))
+        nearest = math.inf
+        for side in (self.positives, self.negatives):
+            if (place := side.searchsorted(level, "right")) < len(side):
+                nearest = min(nearest, float(side[place]))
+        return nearest
 
     def _level_below(self, level: float) -> float:
-        found = (side[: side.searchsorted(level)][-1:] for side in (self.positives, self.negatives))
-        return float(max((value for one in found for value in one), default=-math.inf))
+        nearest = -math.inf
+        for side in (self.positives, self.negatives):
+            if place := side.searchsorted(level):
+                nearest = max(nearest, float(side[place - 1]))
+        return nearest
 
     def lowest_with(self, false_positives: int) -> float:
         """The lowest level that lets through no more negatives than this."""
@@ -215,7 +221,7 @@ class Curve:
         """The threshold, rounded no further than still classifies every row the same way."""
         if math.isinf(threshold):
             return "none"
-        level = Decimal(repr(self.sign * threshold))
+        level = Decimal(repr(float(self.sign * threshold)))
         floor = self._level_below(self.sign * threshold)
         for digits in range(max(4, min(level.adjusted() + 1, 15)), 18):
             rounded = float(Context(digits, ROUND_FLOOR).create_decimal(level))

@@ -1,7 +1,7 @@
 """The ROC convex hull, and which contender costs least over which range of cost ratio."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,9 +19,8 @@ def _upper_hull(x: Counts, y: Counts, noise: float = 0) -> list[int]:
         left, right = spans.pop()
         if right - left > 1:
             inner = slice(left + 1, right)
-            height = (y[inner] - y[left]) * (x[right] - x[left]) - (x[inner] - x[left]) * (
-                y[right] - y[left]
-            )
+            run, rise = x[right] - x[left], y[right] - y[left]
+            height = (y[inner] - y[left]) * run - (x[inner] - x[left]) * rise
             if height.max() > noise:
                 top = left + 1 + int(height.argmax())
                 corners.append(top)
@@ -51,6 +50,10 @@ class Hull:
         return Hull(np.array([fpr]), np.array([tpr]), np.array([math.nan]))
 
     @property
+    def points(self) -> list[tuple[float, float]]:
+        return list(zip(self.fpr.tolist(), self.tpr.tolist(), strict=True))
+
+    @property
     def eer(self) -> float:
         return float(np.interp(1, self.fpr + self.tpr, self.fpr))
 
@@ -69,17 +72,30 @@ class Reign:
     high: float
 
 
-def reigns(hulls: Mapping[str, Hull], prevalence: float) -> list[Reign]:
-    owners: dict[tuple[float, float], list[str]] = {}
-    for name, hull in hulls.items():
-        for point in zip(hull.fpr.tolist(), hull.tpr.tolist(), strict=True):
-            owners.setdefault(point, []).append(name)
+def _corners_among(points: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Of these FPR and TPR, the ones that are the cheapest for some costs."""
     front: list[tuple[float, float]] = []
-    for point in sorted(owners, key=lambda point: (point[0], -point[1])):
+    for point in sorted(points, key=lambda point: (point[0], -point[1])):
         if not front or point[1] > front[-1][1]:
             front.append(point)
     fpr, tpr = np.array(front).T
-    corners = [front[place] for place in _upper_hull(fpr, tpr, 1e-15)]
+    return [front[place] for place in _upper_hull(fpr, tpr, 1e-15)]
+
+
+def outer_hull(hulls: Mapping[str, Hull]) -> tuple[Floats, Floats]:
+    """FPR and TPR of the hull over all of them, from (0, 0) to (1, 1)."""
+    ends = [(0.0, 0.0), (1.0, 1.0)]
+    points = [point for hull in hulls.values() for point in hull.points]
+    fpr, tpr = np.array(sorted({*_corners_among(ends + points), *ends})).T
+    return fpr, tpr
+
+
+def reigns(hulls: Mapping[str, Hull], prevalence: float) -> list[Reign]:
+    owners: dict[tuple[float, float], list[str]] = {}
+    for name, hull in hulls.items():
+        for point in hull.points:
+            owners.setdefault(point, []).append(name)
+    corners = _corners_among(owners)
     odds = (1 - prevalence) / prevalence
     even = [odds * (b[0] - a[0]) / (b[1] - a[1]) for a, b in pairwise(corners)]
     found: list[Reign] = []

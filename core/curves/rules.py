@@ -16,6 +16,9 @@ from core.errors import InputError
 from core.metrics.value import upper_bound
 from core.text import amount, listed, parse_number, percent, quoted
 
+# Merits that differ by less than this, relative to their size, are equal.
+_ROUNDING = 4e-15
+
 
 class RuleKind(StrEnum):
     START = "start"
@@ -125,17 +128,19 @@ class Stakes:
 
     def mean_cost(self, tp: Counts, fp: Counts, p: float, n: float) -> Floats:
         share = self.share_positive(p, n)
-        of_positives = self.fn + (self.tp - self.fn) * (tp / p)
-        return np.asarray(
-            share * of_positives + (1 - share) * (self.tn + (self.fp - self.tn) * (fp / n))
-        )
+        # No term is subtracted, so a huge cost that is never paid cannot drown a small one.
+        of_positives = (self.tp * tp + self.fn * (p - tp)) * (share / p)
+        of_negatives = (self.fp * fp + self.tn * (n - fp)) * ((1 - share) / n)
+        return np.asarray(of_positives + of_negatives)
+
+    def unsigned(self) -> "Stakes":
+        return replace(self, tp=abs(self.tp), fn=abs(self.fn), fp=abs(self.fp), tn=abs(self.tn))
 
     def precision(self, tp: Counts, fp: Counts, p: float, n: float) -> Floats:
         """NaN where nothing is positive."""
         flagged = tp + fp * self.negative_weight(p, n)
-        return np.asarray(
-            np.divide(tp, flagged, out=np.full(flagged.shape, np.nan), where=flagged > 0)
-        )
+        unflagged = np.full(np.shape(flagged), np.nan)
+        return np.asarray(np.divide(tp, flagged, out=unflagged, where=flagged > 0))
 
     def f1(self, tp: Counts, fp: Counts, p: float, n: float) -> Floats:
         return np.asarray(2 * tp / (tp + fp * self.negative_weight(p, n) + p))
@@ -210,22 +215,29 @@ def choose_threshold(curve: Curve, rule: Rule, stakes: Stakes) -> float | None:
     if rule.kind is RuleKind.SAFE_FPR:
         most = most_false_positives(rule, curve.n, stakes.rows_per_case)
         return curve.sign * curve.lowest_with(most) if most >= 0 else None
+    level = _best_level(curve, rule, stakes)
+    return None if level is None else curve.sign * level
 
+
+def _candidates(curve: Curve, rule: Rule, stakes: Stakes) -> tuple[Floats, Counts, Counts]:
+    """The rising levels among which the best one lies, with TP and FP at each."""
     if rule.kind.minimises_cost and stakes.fp < stakes.tn:
         # A false alarm pays here, so the best point need not be at a positive's score.
         levels = curve.all_levels()[::-1]
-        tp, fp = curve.counts(levels)
-    else:
-        steps = curve.steps
-        levels, tp, fp = (
-            np.append(steps.levels, math.inf),
-            np.append(steps.tp, 0),
-            np.append(steps.fp, 0),
-        )
+        return levels, *curve.counts(levels)
+    steps = curve.steps
+    return np.append(steps.levels, math.inf), np.append(steps.tp, 0), np.append(steps.fp, 0)
+
+
+def _best_level(curve: Curve, rule: Rule, stakes: Stakes) -> float | None:
+    levels, tp, fp = _candidates(curve, rule, stakes)
     allowed = allows(rule, stakes, tp, fp, curve.p, curve.n)
     if not allowed.any():
         return None
-    merits = merit(rule, stakes, tp, fp, curve.p, curve.n)
-    noise = 4e-15 * max(abs(merits.max()), abs(merits.min()))
-    best = np.flatnonzero(allowed & (merits >= merits.max(where=allowed, initial=-np.inf) - noise))
-    return curve.sign * float(levels[best[0 if rule.kind is RuleKind.TPR else -1]])
+    merits = np.where(allowed, merit(rule, stakes, tp, fp, curve.p, curve.n), -np.inf)
+    top = merits.argmax()
+    scale = 1.0
+    if rule.kind.minimises_cost:
+        scale = float(stakes.unsigned().mean_cost(tp[top], fp[top], curve.p, curve.n))
+    best = np.flatnonzero(merits >= merits[top] - _ROUNDING * scale)
+    return float(levels[best[0] if rule.kind is RuleKind.TPR else best[-1]])

@@ -16,8 +16,12 @@ Amount = TypeVar("Amount", float, Floats)
 
 
 def crossing(first: Amount, above: Amount, second: Amount, below: Amount) -> Amount:
-    """The value between two, where a line that is `above` 0 at one and `below` at the other is 0."""
+    """Between two values, where a line `above` 0 at one and `below` it at the other meets 0."""
     return (first * below + second * above) / (above + below)
+
+
+def _dot(left: Counts, right: Counts) -> Counts:
+    return np.asarray(np.einsum("...i,...i->...", left, right))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +41,28 @@ class Steps:
         tp, fp = (np.cumsum(side[..., ::-1], axis=-1)[..., ::-1] for side in (positives, negatives))
         return Steps(levels, positives, tp, fp, fp - negatives, p, n)
 
+    def pairs(self) -> tuple[Counts, Counts]:
+        """Of all pairs of a positive and a negative, those that the positive wins, and ties."""
+        # At most PN, which fits 64 bits for any file within the size limit.
+        lost, not_won = _dot(self.size, self.fp_above), _dot(self.size, self.fp)
+        return self.p * self.n - not_won, not_won - lost
+
     def auc(self) -> Counts:
         """The chance that a positive outranks a negative, a tie counting as half."""
-        # At most 2PN, which fits 64 bits for any file within the size limit.
-        twice_lost = np.vecdot(self.size, self.fp) + np.vecdot(self.size, self.fp_above)
-        return np.asarray((2 * self.p * self.n - twice_lost) / (2 * self.p * self.n))
+        won, tied = self.pairs()
+        return np.asarray((2 * won + tied) / (2 * self.p * self.n))
+
+    def precision(self, negative_weight: float = 1.0) -> Floats:
+        flagged = self.fp * float(negative_weight)
+        flagged += self.tp
+        np.maximum(flagged, 1e-9, out=flagged)
+        return np.asarray(np.divide(self.tp, flagged, out=flagged))
 
     def average_precision(self, negative_weight: float = 1.0) -> Counts:
         """Precision summed over the steps in recall, with no interpolation."""
-        flagged = self.fp * negative_weight
-        flagged += self.tp
-        np.maximum(flagged, 1e-9, out=flagged)
-        precision = np.divide(self.tp, flagged, out=flagged)
-        precision *= self.size
-        return np.asarray(precision.sum(axis=-1) / self.p)
+        weighted = self.precision(negative_weight)
+        weighted *= self.size
+        return np.asarray(weighted.sum(axis=-1) / self.p)
 
     def polyline(self) -> tuple[Floats, Floats]:
         """FPR and TPR at each corner, from (0, 0) to (1, 1)."""
@@ -61,26 +73,31 @@ class Steps:
             line[..., -1] = whole
             return line / whole
 
-        return corners(self.fp_above, self.fp, self.n), corners(
-            self.tp - self.size, self.tp, self.p
-        )
+        fpr = corners(self.fp_above, self.fp, self.n)
+        tpr = corners(self.tp - self.size, self.tp, self.p)
+        return fpr, tpr
 
     def eer(self) -> Floats:
         fpr, tpr = self.polyline()
         excess = fpr + tpr - 1
         past = np.argmax(excess >= 0, axis=-1, keepdims=True)
-        x1, y1, x0, y0 = (
-            np.take_along_axis(v, at, -1) for at in (past, past - 1) for v in (fpr, excess)
-        )
-        return crossing(x1, y1, x0, -y0)[..., 0]
 
-    def partial_auc(self, low: float, high: float) -> Floats:
-        """The area under the curve between two false positive rates."""
+        def at(values: Floats, place: Counts) -> Floats:
+            return np.take_along_axis(values, place, -1)[..., 0]
+
+        return crossing(at(fpr, past), at(excess, past), at(fpr, past - 1), -at(excess, past - 1))
+
+    def strips(self, low: float, high: float) -> tuple[Floats, Floats, Floats]:
+        """Left edge, right edge and mean height of each stretch, cut to this range of FPR."""
         fpr, tpr = self.polyline()
         width, rise = np.diff(fpr), np.diff(tpr)
         left, right = np.clip(fpr[..., :-1], low, high), np.clip(fpr[..., 1:], low, high)
         slope = np.divide(rise, width, out=np.zeros_like(rise), where=width > 0)
-        height = tpr[..., :-1] + slope * ((left + right) / 2 - fpr[..., :-1])
+        return left, right, tpr[..., :-1] + slope * ((left + right) / 2 - fpr[..., :-1])
+
+    def partial_auc(self, low: float, high: float) -> Floats:
+        """The area under the curve between two false positive rates."""
+        left, right, height = self.strips(low, high)
         return np.asarray(((right - left) * height).sum(axis=-1))
 
     def tpr_at(self, rates: Floats) -> Floats:

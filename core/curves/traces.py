@@ -126,7 +126,7 @@ def _coarse(xs: Floats, ys: Floats, window: Window) -> Mask:
     for values, (low, high) in zip((xs, ys), window, strict=True):
         least, most = np.fmin(values[:-1], values[1:]), np.fmax(values[:-1], values[1:])
         seen &= (most >= low) & (least <= high)
-        long |= most > least + (high - low) / _RESOLUTION
+        long |= most / 2 - least / 2 > (high / 2 - low / 2) / _RESOLUTION
     return seen & long
 
 
@@ -134,11 +134,11 @@ def _between(points: Points, stretches: Mask) -> Floats:
     """For these stretches, the level of each class's middle row."""
     middles = []
     for side, above in ((points.curve.positives, points.tp), (points.curve.negatives, points.fp)):
-        first, end = len(side) - above[:-1][stretches], len(side) - above[1:][stretches]
-        # The last row too, since a long tie can fill the first half.
-        middles += [side[((first + end) // 2)[end > first]]]
-        tied = side[((first + end) // 2)[end > first]] == points.levels[:-1][stretches][end > first]
-        middles += [side[(end - 1)[end > first][tied]]]
+        first, end = len(side) - above[:-1], len(side) - above[1:]
+        filled = np.flatnonzero(stretches & (end > first))
+        middle = side[(first[filled] + end[filled]) // 2]
+        # Where a long tie fills the first half, the last row splits the stretch in its place.
+        middles.append(np.where(middle == points.levels[filled], side[end[filled] - 1], middle))
     return np.concatenate(middles)
 
 

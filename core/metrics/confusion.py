@@ -23,6 +23,14 @@ class Outcomes(NamedTuple):
     tn: float
 
 
+def cells_of(truth: Integers, predicted: Integers, size: int) -> Integers:
+    """Each row's place in the flattened matrix."""
+    cells = truth.astype(np.intp)
+    cells *= size
+    cells += predicted
+    return cells
+
+
 @dataclass(frozen=True, eq=False)
 class Confusion:
     """Counts are whole numbers, except in a copy that is reweighted or resampled."""
@@ -33,7 +41,7 @@ class Confusion:
     @staticmethod
     def of(labels: tuple[str, ...], truth: Integers, predicted: Integers) -> "Confusion":
         size = len(labels)
-        cells = np.bincount(truth.astype(np.intp) * size + predicted, minlength=size * size)
+        cells = np.bincount(cells_of(truth, predicted, size), minlength=size * size)
         return Confusion(labels, cells.reshape(size, size))
 
     @staticmethod

@@ -8,12 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from core.data import Floats
+from core.metrics.agreement import kappa, mcc
 from core.metrics.confusion import Confusion, Outcomes
-from core.metrics.value import Z95, Value, predictive_interval, proportion, undefined
+from core.metrics.intervals import at_prevalence_interval, balanced_interval, cost_interval
+from core.metrics.value import Value, proportion, quotient, undefined
 from core.text import amount, fixed, listed, percent
 
 _PREVALENCE_BOUND = ("precision", "npv", "f1", "f_beta", "cost", "mean_cost")
 _EMPTY = "The matrix is empty."
+_ABSENT = "This class neither occurs nor is predicted."
 _NO_POSITIVES = "No case is actually in this class."
 _NO_NEGATIVES = "Every case is actually in this class."
 
@@ -45,15 +48,29 @@ class Tally(Mapping[str, Value]):
             return METRICS[key].compute(self)
         if not self.confusion.actual.all():
             return undefined("Another prevalence needs cases of both classes.")
-        deployed = self.confusion.at_prevalence(self.positive, self.prevalence)
-        value = METRICS[key].compute(replace(self, confusion=deployed))
+        return self._at_prevalence(key, self.prevalence)
+
+    def _at_prevalence(self, key: str, prevalence: float) -> Value:
+        def measure(outcomes: Outcomes) -> Value:
+            confusion = Confusion.binary(self.confusion.labels, self.positive, outcomes)
+            return METRICS[key].compute(replace(self, confusion=confusion).basis(key))
+
+        outcomes = self.confusion.outcomes(self.positive)
+        value = measure(outcomes)
         if value.interval is None:
             return value
-        tp, fn, fp, tn = self.confusion.outcomes(self.positive)
-        counts = (tp, tp + fn, fp, fp + tn, self.prevalence)
-        if key == "npv":
-            counts = (tn, fp + tn, fn, tp + fn, 1 - self.prevalence)
-        return Value(value.number, predictive_interval(*counts, self.rows_per_case))
+        interval = at_prevalence_interval(key, measure, outcomes, prevalence, self.rows_per_case)
+        return replace(value, interval=interval)
+
+    def basis(self, key: str) -> "Tally":
+        """What a metric is computed on: this tally, or a copy reweighted to the prevalence."""
+        if self.prevalence is None or not self._deployed(key) or not self.confusion.actual.all():
+            return self
+        return replace(self, confusion=self.confusion.at_prevalence(self.positive, self.prevalence))
+
+    @property
+    def cost_products(self) -> Floats:
+        return np.asarray(self.confusion.counts * self.costs)
 
     def _deployed(self, key: str) -> bool:
         return self.prevalence is not None and self.binary and key in _PREVALENCE_BOUND
@@ -88,6 +105,9 @@ class Tally(Mapping[str, Value]):
             return f"{name} at {percent(self.prevalence)}"
         return name if self.binary or key not in RATES else f"{name}, macro"
 
+    def short_name_of(self, key: str) -> str:
+        return self.name_of(key).replace(METRICS[key].name, METRICS[key].short)
+
 
 Rate = Callable[[Tally, Outcomes], Value]
 
@@ -95,9 +115,16 @@ Rate = Callable[[Tally, Outcomes], Value]
 def _f_measure(o: Outcomes, beta: float) -> Value:
     hits = (1 + beta**2) * o.tp
     whole = hits + beta**2 * o.fn + o.fp
-    return (
-        Value(hits / whole) if whole else undefined("This class neither occurs nor is predicted.")
-    )
+    return quotient(hits, whole, _ABSENT)
+
+
+def _f1(tally: Tally, o: Outcomes) -> Value:
+    """F1 is 2J / (1 + J) for the proportion J = TP / (TP + FP + FN), which gives its interval."""
+    overlap = tally.share(o.tp, o.tp + o.fp + o.fn, _ABSENT)
+    if overlap.interval is None:
+        return overlap
+    low, high = (2 * end / (1 + end) for end in overlap.interval)
+    return replace(_f_measure(o, 1.0), interval=(low, high))
 
 
 RATES: dict[str, Rate] = {
@@ -107,7 +134,7 @@ RATES: dict[str, Rate] = {
     "fpr": lambda t, o: t.share(o.fp, o.tn + o.fp, _NO_NEGATIVES),
     "fnr": lambda t, o: t.share(o.fn, o.tp + o.fn, _NO_POSITIVES),
     "npv": lambda t, o: t.share(o.tn, o.tn + o.fn, "This class is always predicted."),
-    "f1": lambda t, o: _f_measure(o, 1.0),
+    "f1": _f1,
     "f_beta": lambda t, o: _f_measure(o, t.beta),
 }
 
@@ -121,17 +148,18 @@ def average(tally: Tally, key: str, weighted: bool = False) -> Value:
     weights = [each.tp + each.fn if weighted else 1 for each in tally.by_class.values()]
     numbers = [worst if rate is None else rate for rate in rates.values()]
     gaps = [label for label, rate in rates.items() if rate is None]
-    note = (
-        f"{METRICS[key].short} is undefined for {listed(gaps)} and counts as {worst:g} in averages."
-    )
-    return Value(float(np.average(numbers, weights=weights)), note=note if gaps else "")
+    mean = float(np.average(numbers, weights=weights))
+    if not gaps:
+        return Value(mean)
+    lack = f"{METRICS[key].short} is undefined for {listed(gaps)}"
+    return Value(mean, note=f"{lack} and counts as {worst:g} in averages.")
 
 
 def micro_average(tally: Tally, key: str) -> Value:
     if not tally.by_class:
         return undefined(_EMPTY)
     pooled = Outcomes(*map(sum, zip(*tally.by_class.values(), strict=True)))
-    return Value(RATES[key](tally, pooled).number)
+    return replace(RATES[key](tally, pooled), interval=None)
 
 
 def _rate(key: str) -> Callable[[Tally], Value]:
@@ -144,45 +172,20 @@ def _rate(key: str) -> Callable[[Tally], Value]:
 
 
 def _balanced_accuracy(tally: Tally) -> Value:
-    recalls = [o.tp / (o.tp + o.fn) for o in tally.by_class.values() if o.tp + o.fn]
+    recalls = [tally.share(o.tp, o.tp + o.fn) for o in tally.by_class.values() if o.tp + o.fn]
     if len(recalls) < 2:
         return undefined("Only one class occurs.")
-    return Value(math.fsum(recalls) / len(recalls))
-
-
-def _dot(left: list[float], right: list[float]) -> float:
-    # Python's integers, because these products overflow 64 bits.
-    return sum(a * b for a, b in zip(left, right, strict=True))
-
-
-def _mcc(tally: Tally) -> Value:
-    matrix = tally.confusion
-    actual, predicted, total = matrix.actual.tolist(), matrix.predicted.tolist(), matrix.total
-    spread = (total**2 - _dot(actual, actual)) * (total**2 - _dot(predicted, predicted))
-    if spread <= 0:
-        return undefined("Only one class occurs, or only one is predicted.")
-    return Value((matrix.correct * total - _dot(actual, predicted)) / math.sqrt(spread))
-
-
-def _kappa(tally: Tally) -> Value:
-    """Cohen's kappa, with the large-sample variance of Fleiss, Cohen and Everitt (1969)."""
-    matrix = tally.confusion
-    total, by_chance = matrix.total, _dot(matrix.actual.tolist(), matrix.predicted.tolist())
-    if by_chance == total**2:
-        return undefined("One class makes up every case and every prediction.")
-    kappa = (matrix.correct * total - by_chance) / (total**2 - by_chance)
-    chance, room = by_chance / total**2, (total**2 - by_chance) / total**2
-    margins = np.add.outer(matrix.predicted / total, matrix.actual / total)
-    influence = np.eye(len(margins)) - margins * (1 - kappa)
-    spread = (
-        float((matrix.counts * influence**2).sum()) / total - (kappa - chance * (1 - kappa)) ** 2
-    )
-    half = Z95 * math.sqrt(max(spread, 0) * tally.rows_per_case / total) / room
-    return Value(kappa, (max(kappa - half, -1.0), min(kappa + half, 1.0)))
+    mean = math.fsum(recall.number or 0.0 for recall in recalls) / len(recalls)
+    return Value(mean, balanced_interval(mean, recalls) if tally.binary else None)
 
 
 def _cost(tally: Tally) -> float:
-    return float((tally.confusion.counts * tally.costs).sum())
+    return float(tally.cost_products.sum())
+
+
+def _mean_cost(tally: Tally) -> Value:
+    mean = quotient(_cost(tally), tally.confusion.total, _EMPTY)
+    return replace(mean, interval=cost_interval(tally.confusion, tally.costs, tally.rows_per_case))
 
 
 @dataclass(frozen=True)
@@ -212,7 +215,7 @@ METRICS = {
             "baseline_accuracy",
             "Majority baseline",
             "The accuracy of always answering the largest class.",
-            lambda t: Value(t.confusion.actual.max().item() / t.confusion.total),
+            lambda t: quotient(t.confusion.actual.max().item(), t.confusion.total, _EMPTY),
         ),
         Metric(
             "error_rate",
@@ -224,7 +227,7 @@ METRICS = {
         Metric(
             "balanced_accuracy",
             "Balanced accuracy",
-            "The mean of the classes' recalls, so that a rare class weighs as much as a common one.",
+            "The mean of the classes' recalls: a rare class weighs as much as a common one.",
             _balanced_accuracy,
         ),
         Metric(
@@ -276,13 +279,13 @@ METRICS = {
             "mcc",
             "MCC",
             "The correlation of predicted with actual classes, from -1 to 1.",
-            _mcc,
+            lambda t: mcc(t.confusion),
         ),
         Metric(
             "kappa",
             "Kappa",
             "How much of the way from chance agreement to perfect agreement is covered.",
-            _kappa,
+            lambda t: kappa(t.confusion, t.rows_per_case),
         ),
         Metric(
             "cost",
@@ -296,7 +299,7 @@ METRICS = {
             "mean_cost",
             "Mean cost",
             "The total cost over the number of cases.",
-            lambda t: Value(_cost(t) / t.confusion.total),
+            _mean_cost,
             higher_is_better=False,
             show=amount,
         ),

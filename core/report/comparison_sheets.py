@@ -1,123 +1,119 @@
 """The tables about a comparison."""
 
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from core.comparison import words
-from core.comparison.settings import BLOCK_NOUNS, TEST_NAMES
+from core.comparison.ranks import ranks_by_block
+from core.comparison.settings import BLOCK_NOUNS, TEST_NAMES, Test
 from core.comparison.verdict import Level, Pair, Verdict
+from core.data import Floats
 from core.report.sheet import Cell, LazyRows, Sheet, number_cell
 from core.text import UNDEFINED, amount, fixed, p_value, percent
 
 
-def _value(number: float | None, scale: float) -> str:
-    """A value of the metric, with as many places in every cell of a table."""
-    if number is None or not 1e-3 <= scale < 1e6:
-        return amount(number)
-    return f"{number:.{3 if scale < 2 else 2 if scale < 1000 else 0}f}"
+def _value_format(verdict: Verdict) -> Callable[[float | None], str]:
+    """As many places in every cell, and enough of them to tell the best two means apart."""
+    scale = float(abs(verdict.means if verdict.values is None else verdict.values).max())
+    if not 1e-3 <= scale < 1e6:
+        return amount
+    usual = 0 if scale >= 1000 else 2 if scale >= 2 else 3
+    best, second = np.sort(-verdict.sign * verdict.means)[:2].tolist()
+    telling = (n for n in range(usual, usual + 3) if round(best, n) != round(second, n))
+    places = next(telling, usual)
+    return lambda number: UNDEFINED if number is None else f"{number:.{places}f}"
 
 
 def tests_sheet(pair: Pair) -> Sheet:
     verdict = pair.verdict
-    many = len(verdict.pairs) > 1
-    rows = [
-        [
-            Cell(
-                TEST_NAMES[test] + " (decides)" * (test is verdict.deciding),
-                strong=test is verdict.deciding,
-            ),
-            Cell(words.test_details(pair, test)),
-            number_cell(pair.p(test), p_value),
-            *[number_cell(pair.p_adjusted(test), p_value)] * many,
-            Cell(words.test_conclusion(pair, test), strong=test is verdict.deciding),
-        ]
-        for test in sorted(verdict.outcomes, key=lambda test: test is not verdict.deciding)
-    ]
-    if friedman := verdict.friedman:
-        overall = [
-            (
-                "Friedman, all models",
-                f"χ² = {amount(friedman.statistic)}, df = {friedman.df}",
-                friedman.p,
-            )
-        ]
-        if friedman.f is not None and friedman.f_p is not None:
-            overall.append(
-                ("Iman-Davenport, all models", f"F = {amount(friedman.f)}", friedman.f_p)
-            )
-        for name, details, p in overall:
-            conclusion = "Rejects: some differ" if p <= verdict.alpha else "Does not reject"
-            conclusion = conclusion if verdict.independent_enough else words.NOT_VALID
-            rows.append(
-                [
-                    Cell(name),
-                    Cell(details),
-                    number_cell(p, p_value),
-                    *[Cell("")] * many,
-                    Cell(conclusion),
-                ]
-            )
-    headers = ["Test", "Statistic", "p", *["Adjusted p"] * many, f"At α = {amount(verdict.alpha)}"]
+    others = [test for test in verdict.outcomes if test is not verdict.deciding]
+    headers = ["Test", "Statistic", "p", "Adjusted p", f"At α = {amount(verdict.alpha)}"]
+    rows = [_test_row(pair, test) for test in (verdict.deciding, *others)] + _overall_rows(verdict)
+    if len(verdict.first) == 1:
+        adjusted = headers.index("Adjusted p")
+        del headers[adjusted]
+        for row in rows:
+            del row[adjusted]
     return Sheet(f"Tests of {pair.a} against {pair.b}", headers, rows)
 
 
-def ranking_sheet(verdict: Verdict) -> Sheet:
-    scale, ranks = float(abs(verdict.means).max()), verdict.mean_ranks
-    beats = dict.fromkeys(verdict.models, 0)
-    for place in np.flatnonzero(verdict.proven):
-        beats[verdict.pairs[place].better or ""] += 1
-    rows = [
-        [
-            Cell(verdict.models[model]),
-            Cell(_value(verdict.means[model], scale), float(verdict.means[model])),
-            *([] if ranks is None else [Cell(fixed(ranks[model], 2), float(ranks[model]))]),
-            Cell(str(beats[verdict.models[model]]), beats[verdict.models[model]]),
-        ]
-        for model in verdict.order
+def _test_row(pair: Pair, test: Test) -> list[Cell]:
+    decides = test is pair.verdict.deciding
+    return [
+        Cell(f"{TEST_NAMES[test]} (decides)" if decides else TEST_NAMES[test], strong=decides),
+        Cell(words.test_details(pair, test)),
+        number_cell(pair.p(test), p_value),
+        number_cell(pair.p_adjusted(test), p_value),
+        Cell(words.test_conclusion(pair, test), strong=decides),
     ]
-    value = verdict.metric if ranks is None else f"Mean {verdict.metric}".strip()
-    return Sheet(
-        "Models", ["Model", value, *["Mean rank"] * (ranks is not None), "Models beaten"], rows
-    )
+
+
+def _overall_rows(verdict: Verdict) -> list[list[Cell]]:
+    def row(name: str, details: str, p: float) -> list[Cell]:
+        conclusion = "Rejects: some differ" if p <= verdict.alpha else "Does not reject"
+        if not verdict.independent_enough:
+            conclusion = words.NOT_VALID
+        name += ", all models"
+        return [Cell(name), Cell(details), number_cell(p, p_value), Cell(""), Cell(conclusion)]
+
+    friedman = verdict.friedman
+    if friedman is None:
+        return []
+    rows = [row("Friedman", f"χ² = {amount(friedman.statistic)}, df = {friedman.df}", friedman.p)]
+    if friedman.f_p is not None:
+        rows.append(row("Iman-Davenport", f"F = {amount(friedman.f)}", friedman.f_p))
+    return rows
+
+
+def ranking_sheet(verdict: Verdict) -> Sheet:
+    show, ranks = _value_format(verdict), verdict.mean_ranks
+    beats = Counter(verdict.pairs[place].better for place in np.flatnonzero(verdict.proven))
+
+    def row(model: int) -> list[Cell]:
+        name = verdict.models[model]
+        cells = [Cell(name), number_cell(float(verdict.means[model]), show)]
+        if ranks is not None:
+            cells.append(number_cell(float(ranks[model]), _rank))
+        return [*cells, Cell(str(beats[name]), beats[name])]
+
+    values = [verdict.metric] if ranks is None else [f"Mean {verdict.metric}".strip(), "Mean rank"]
+    return Sheet("Models", ["Model", *values, "Models beaten"], [row(m) for m in verdict.order])
+
+
+def _rank(number: float | None) -> str:
+    return fixed(number, 2)
 
 
 def pair_row(pair: Pair) -> list[Cell]:
     estimate, interval = pair.size
-    record, verdict = pair.record, pair.verdict
+    ends = UNDEFINED if interval is None else " to ".join(amount(end, 3) for end in interval)
+    cells = [Cell(pair.a), Cell(pair.b), Cell(amount(estimate, 3), estimate), Cell(ends)]
+    if record := pair.record:
+        cells.append(Cell("/".join(map(str, record))))
+    if pair.verdict.effects is not None:
+        cells.append(number_cell(pair.effect, partial(amount, digits=2)))
     outcome = {
         Level.BETTER: f"{pair.better} is better",
         Level.SUGGESTIVE: f"Suggestive for {pair.favoured()}",
         Level.UNPROVEN: "Not enough evidence",
     }[pair.level]
-    return [
-        Cell(pair.a),
-        Cell(pair.b),
-        Cell(amount(estimate, 3), estimate),
-        Cell(UNDEFINED if interval is None else " to ".join(amount(end, 3) for end in interval)),
-        *([] if record is None else [Cell("/".join(map(str, record)))]),
-        *(
-            []
-            if verdict.effects is None
-            else [number_cell(pair.effect, lambda effect: amount(effect, 2))]
-        ),
-        number_cell(pair.p_adjusted(), p_value),
-        Cell(outcome, strong=pair.level is Level.BETTER),
-    ]
+    p = number_cell(pair.p_adjusted(), p_value)
+    return [*cells, p, Cell(outcome, strong=pair.level is Level.BETTER)]
 
 
 def pairs_sheet(verdict: Verdict) -> Sheet:
-    typical = verdict.outcomes[verdict.deciding].margin is None
-    headers = [
-        "A",
-        "B",
-        "Typical A − B" if typical else "A − B",
-        f"{percent(1 - verdict.alpha)} interval",
-    ]
-    headers += ["Wins/ties/losses"] * (verdict.differences is not None)
-    headers += [verdict.effect_name] * (verdict.effects is not None)
+    difference = "Typical A − B" if verdict.by_ranks else "A − B"
+    headers = ["A", "B", difference, f"{percent(1 - verdict.alpha)} interval"]
+    if verdict.differences is not None:
+        headers.append("Wins/ties/losses")
+    if verdict.effects is not None:
+        headers.append(verdict.effect_name)
     headers += ["Adjusted p" if len(verdict.pairs) > 1 else "p", "Verdict"]
-    return Sheet(
-        "Pairs", headers, LazyRows(len(verdict.pairs), lambda place: pair_row(verdict.pairs[place]))
-    )
+    rows = LazyRows(len(verdict.pairs), lambda place: pair_row(verdict.pairs[place]))
+    return Sheet("Pairs", headers, rows)
 
 
 def pair_matrix_sheet(verdict: Verdict) -> Sheet:
@@ -128,19 +124,17 @@ def pair_matrix_sheet(verdict: Verdict) -> Sheet:
         pair = verdict.pair(one, other)
         if pair is None:
             return Cell("")
-        mark = "" if pair.better is None else "▲ " if pair.better == verdict.models[one] else "▼ "
-        p = pair.p_adjusted()
-        tip = f"{pair.better} is better" if pair.better else "Not enough evidence"
-        return Cell(mark + p_value(p), p, f"{pair.a} and {pair.b}: {tip}", bool(mark))
+        p, names = pair.p_adjusted(), f"{pair.a} and {pair.b}"
+        if pair.better is None:
+            return Cell(p_value(p), p, f"{names}: Not enough evidence")
+        mark = "▲" if pair.better == verdict.models[one] else "▼"
+        return Cell(f"{mark} {p_value(p)}", p, f"{names}: {pair.better} is better", strong=True)
 
     def row(place: int) -> list[Cell]:
         return [Cell(verdict.models[order[place]]), *(cell(order[place], other) for other in order)]
 
-    return Sheet(
-        "Pair matrix",
-        ["Adjusted p", *(verdict.models[m] for m in order)],
-        LazyRows(len(order), row),
-    )
+    headers = ["Adjusted p", *(verdict.models[model] for model in order)]
+    return Sheet("Pair matrix", headers, LazyRows(len(order), row))
 
 
 def results_sheet(verdict: Verdict) -> Sheet:
@@ -148,24 +142,21 @@ def results_sheet(verdict: Verdict) -> Sheet:
     values, ranks, mean_ranks = verdict.values, verdict.ranks, verdict.mean_ranks
     if values is None or ranks is None or mean_ranks is None:
         return ranking_sheet(verdict)
-    scale = float(abs(values).max())
-
-    def row(name: str, numbers: np.ndarray, best: np.ndarray, scale: float) -> list[Cell]:
-        cells = zip(numbers.tolist(), best.tolist(), strict=True)
-        return [
-            Cell(name),
-            *(Cell(_value(number, scale), number, strong=top) for number, top in cells),
-        ]
-
+    show = _value_format(verdict)
     rows = [
-        row(name, own, rank == rank.min(), scale)
+        _results_row(name, own, rank, show)
         for name, own, rank in zip(verdict.block_names, values, ranks, strict=True)
     ]
-    turned = verdict.sign * verdict.means
-    rows.append(
-        row("Mean", verdict.means, np.isclose(turned, turned.max(), rtol=1e-11, atol=0), scale)
-    )
-    rows.append(row("Mean rank", mean_ranks, mean_ranks == mean_ranks.min(), 10))
-    noun = BLOCK_NOUNS[verdict.design]
-    title = f"{verdict.metric or 'Results'} by {noun}; {'higher' if verdict.higher_is_better else 'lower'} is better"
+    ranks_of_means = ranks_by_block(verdict.means[None, :], verdict.higher_is_better)[0]
+    rows.append(_results_row("Mean", verdict.means, ranks_of_means, show))
+    rows.append(_results_row("Mean rank", mean_ranks, mean_ranks, _rank))
+    noun, direction = BLOCK_NOUNS[verdict.design], "higher" if verdict.higher_is_better else "lower"
+    title = f"{verdict.metric or 'Results'} by {noun}; {direction} is better"
     return Sheet(title[0].upper() + title[1:], [noun.capitalize(), *verdict.models], rows)
+
+
+def _results_row(
+    name: str, numbers: Floats, ranks: Floats, show: Callable[[float | None], str]
+) -> list[Cell]:
+    cells = zip(numbers.tolist(), (ranks == ranks.min()).tolist(), strict=True)
+    return [Cell(name), *(number_cell(number, show, best) for number, best in cells)]

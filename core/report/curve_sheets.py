@@ -1,11 +1,14 @@
 """The tables about curves and operating points."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from core.analysis.areas import SCORE_METRICS, Areas, of_positive
+from core.analysis.areas import SCORE_METRICS, Areas, auc_name, of_positive
 from core.analysis.contenders import Contender, Field
 from core.analysis.points import Assessment
+from core.analysis.uncertainty import area_keys
 from core.curves.curve import Curve
 from core.curves.rules import Stakes
 from core.curves.steps import standardised
@@ -15,7 +18,7 @@ from core.errors import InputError
 from core.metrics.table import METRICS, Tally
 from core.metrics.value import Value, undefined
 from core.report.sheet import Cell, LazyRows, Sheet, inert, number_cell
-from core.text import UNDEFINED, amount, fixed, percent, span
+from core.text import UNDEFINED, amount, fixed, percent, quoted, span
 
 Intervals = Mapping[str, Mapping[str, Value]]
 
@@ -32,56 +35,96 @@ def _with_interval(value: Value) -> Cell:
 
 
 def threshold_cell(one: Contender) -> Cell:
-    finite = one.threshold is not None and math.isfinite(one.threshold)
-    tip = one.unmet or (
-        "" if one.threshold is not None else "It is at its own decisions, not at a threshold."
-    )
-    lower = finite and one.curve is not None and one.curve.sign < 0
-    text = "rule not met" if one.unmet else "≤ " * lower + one.threshold_text
-    return Cell(text, one.threshold if finite and not one.unmet else None, tip)
+    if one.unmet:
+        return Cell("rule not met", tip=one.unmet)
+    if one.threshold is None or one.curve is None:
+        return Cell(UNDEFINED, tip="It is at its own decisions, not at a threshold.")
+    if math.isinf(one.threshold):
+        return Cell(one.threshold_text, tip="No case is positive.")
+    text = f"≤ {one.threshold_text}" if one.curve.sign < 0 else one.threshold_text
+    return Cell(text, one.threshold)
+
+
+class _Column(NamedTuple):
+    header: str
+    cell: Callable[[Contender], Cell]
 
 
 def models_sheet(field: Field, intervals: Intervals | None = None) -> Sheet:
     """One row a contender: its areas, then its operating point."""
-    project = field.project
-    keys = ["auc", "average_precision", "eer"] + ["partial_auc"] * (project.fpr_range is not None)
-    models = [one.assessment for one in field.contenders if one.assessment]
-    macro = any(Areas(one).is_macro for one in models)
-    costed = all(len(one.labels) == 2 for one in field.contenders)
     ranks = {one.name: place for place, (one, _) in enumerate(field.ranking, 1)}
-    ranked = len(field.contenders) > 1
+    several = len(field.contenders) > 1
 
-    def row(one: Contender) -> list[Cell]:
-        model, tally = one.assessment, one.two_class_tally
-        known = (intervals or {}).get(one.name, {})
-        none = undefined("A typed matrix has no scores.")
-        areas = [(known.get(key) or of_positive(key, model)) if model else none for key in keys]
-        means = [
-            Areas(model).value("auc", weighted) if model else none
-            for weighted in (False, True)
-            if macro
-        ]
-        rank = ranks.get(one.name)
-        return [
-            Cell(one.name, strong=ranked and rank == 1),
-            *[Cell(str(rank or UNDEFINED), rank, "At the operating point.")] * ranked,
-            *map(_with_interval, areas),
-            *map(number_cell, means),
-            threshold_cell(one),
-            *(number_cell(tally[key]) for key in ("recall", "fpr", "precision")),
-            *([number_cell(tally["mean_cost"], amount)] if costed else []),
-        ]
+    def name(one: Contender) -> Cell:
+        return Cell(one.name, strong=several and ranks.get(one.name) == 1)
 
-    names = [SCORE_METRICS[key].name for key in keys]
+    def rank(one: Contender) -> Cell:
+        place = ranks.get(one.name)
+        return Cell(str(place or UNDEFINED), place, "At the operating point.")
+
+    columns = [_Column("Model", name)]
+    if several:
+        columns.append(_Column("Rank", rank))
+    columns += _area_columns(field, intervals or {})
+    columns += _point_columns(field)
+    title = "Models"
+    if label := _one_of_many(field):
+        title += f": {label} against the rest"
+    rows = [[column.cell(one) for column in columns] for one in field.contenders]
+    return Sheet(f"{title}, with 95% intervals", [column.header for column in columns], rows)
+
+
+def _one_of_many(field: Field) -> str:
+    """The positive class in quotes, where there are more than two classes."""
+    for one in field.contenders:
+        if len(one.labels) > 2 or (one.assessment and one.assessment.class_count > 2):
+            return quoted(one.positive_label, 20)
+    return ""
+
+
+def _area_columns(field: Field, intervals: Intervals) -> list[_Column]:
+    project, no_scores = field.project, undefined("A typed matrix has no scores.")
+
+    def area(key: str, one: Contender) -> Cell:
+        if one.assessment is None:
+            return number_cell(no_scores)
+        known = intervals.get(one.name, {})
+        return _with_interval(known.get(key) or of_positive(key, one.assessment))
+
+    def mean_auc(weighted: bool, one: Contender) -> Cell:
+        if one.assessment is None:
+            return number_cell(no_scores)
+        if not (areas := Areas(one.assessment)).is_macro:
+            return number_cell(undefined("It has no score for each class."))
+        return number_cell(areas.value("auc", weighted))
+
+    names = {key: SCORE_METRICS[key].name for key in area_keys(project)}
+    names["auc"] = auc = auc_name(project.predictions)
     if project.fpr_range:
-        names[-1] += f" {percent(project.fpr_range[0])}–{percent(project.fpr_range[1])}"
-    if project.predictions and project.predictions.leave_one_out:
-        names[0] = "Pooled AUC (biased)"
-    elif project.predictions and project.predictions.folds:
-        names[0] = "AUC, pooled"
-    headers = ["Model", *["Rank"] * ranked, *names, *["Macro AUC", "Weighted AUC"] * macro]
-    headers += ["Threshold", "TPR", "FPR", "Precision", *["Mean cost"] * costed]
-    return Sheet("Models, with 95% intervals", headers, [row(one) for one in field.contenders])
+        names["partial_auc"] += f" {percent(project.fpr_range[0])}–{percent(project.fpr_range[1])}"
+    if label := _one_of_many(field):
+        names["auc"] = auc.replace("AUC", f"AUC of {label}")
+    columns = []
+    if any(one.assessment and Areas(one.assessment).is_macro for one in field.contenders):
+        for kind, weighted in (("Macro", False), ("Weighted", True)):
+            header = f"{kind} {auc.replace('Pooled', 'pooled')}"
+            columns.append(_Column(header, partial(mean_auc, weighted)))
+    return columns + [_Column(name, partial(area, key)) for key, name in names.items()]
+
+
+def _point_columns(field: Field) -> list[_Column]:
+    def metric(key: str, one: Contender) -> Cell:
+        return number_cell(one.two_class_tally[key], METRICS[key].show)
+
+    names = {"recall": "TPR", "fpr": "FPR", "precision": "Precision"}
+    if all(len(one.labels) == 2 for one in field.contenders):
+        names["mean_cost"] = "Mean cost"
+    prevalence = field.project.prevalence
+    if prevalence is not None:
+        for key in names.keys() & {"precision", "mean_cost"}:
+            names[key] += f" at {percent(prevalence)}"
+    columns = [_Column(name, partial(metric, key)) for key, name in names.items()]
+    return [_Column("Threshold", threshold_cell), *columns]
 
 
 POINT_KEYS = ("recall", "fpr", "precision", "npv", "accuracy", "f1", "mean_cost")
@@ -89,33 +132,28 @@ POINT_KEYS = ("recall", "fpr", "precision", "npv", "accuracy", "f1", "mean_cost"
 
 def point_sheet(tally: Tally, held_out: Tally | None = None, costed: bool = True) -> Sheet:
     """The metrics of one operating point, apparent and (where there are folds) held out."""
-    short = {"recall": "TPR (recall)"}
-    rows = [
-        [
-            Cell(
-                short.get(key) or tally.name_of(key).replace(METRICS[key].name, METRICS[key].short),
-                tip=METRICS[key].meaning,
-            ),
-            number_cell(tally[key], METRICS[key].show),
-            number_cell(held_out[key], METRICS[key].show)
-            if held_out
-            else Cell(span(tally[key].interval)),
-        ]
-        for key in POINT_KEYS
-        if costed or key != "mean_cost"
-    ]
-    return Sheet(
-        "Operating point",
-        ["", "Apparent", "Held out"] if held_out else ["", "Value", "95% interval"],
-        rows,
-    )
+
+    def row(key: str) -> list[Cell]:
+        metric = METRICS[key]
+        name = "TPR (recall)" if key == "recall" else tally.short_name_of(key)
+        cells = [Cell(name, tip=metric.meaning), number_cell(tally[key], metric.show)]
+        if held_out is None:
+            return [*cells, Cell(span(tally[key].interval))]
+        return [*cells, number_cell(held_out[key], metric.show)]
+
+    headers = ["Value", "95% interval"] if held_out is None else ["Apparent", "Held out"]
+    rows = [row(key) for key in POINT_KEYS if costed or key != "mean_cost"]
+    return Sheet("Operating point", ["", *headers], rows)
 
 
 def partial_auc_words(value: Value, fpr_range: tuple[float, float]) -> str:
     if value.number is None:
         return ""
-    scaled = standardised(value.number, *fpr_range)
-    return f"Partial AUC {fixed(value.number, 4)}, or {fixed(scaled)} on the scale where 0.5 is chance and 1 is perfect."
+    scaled = fixed(standardised(value.number, *fpr_range))
+    return (
+        f"Partial AUC {fixed(value.number, 4)}, "
+        f"or {scaled} on the scale where 0.5 is chance and 1 is perfect."
+    )
 
 
 def cut_offs_sheet(curve: Curve, stakes: Stakes, levels: Floats) -> Sheet:
@@ -126,7 +164,7 @@ def cut_offs_sheet(curve: Curve, stakes: Stakes, levels: Floats) -> Sheet:
         threshold = float(point.threshold()[0])
         rates = (point.tpr(), point.fpr(), point.precision(), point.f1(), point.accuracy())
         return [
-            Cell(curve.threshold_text(threshold), threshold),
+            Cell(curve.threshold_text(threshold), threshold if math.isfinite(threshold) else None),
             *(Cell(f"{count:,}", count) for count in curve.outcomes(threshold)),
             *(number_cell(float(rate[0])) for rate in rates),
             number_cell(float(point.mean_cost()[0]), amount),

@@ -9,6 +9,7 @@ from core.analysis.contenders import Contender
 from core.analysis.sentences import cheapest
 from core.metrics.per_class import REPORT_RATES, class_report
 from core.metrics.table import METRICS, Tally
+from core.metrics.value import Value
 from core.report.sheet import Cell, Sheet, number_cell
 from core.text import amount, span
 
@@ -28,19 +29,17 @@ def grid_sheet(
     return Sheet(title, [AXES, *labels], rows)
 
 
+def interval_cell(value: Value) -> Cell:
+    """The interval, or why there is no value."""
+    return Cell(value.note if value.number is None else span(value.interval), tip=value.note)
+
+
 def metrics_sheet(tally: Tally, keys: Iterable[str] = METRICS) -> Sheet:
-    rows = [
-        [
-            Cell(tally.name_of(key), tip=METRICS[key].meaning),
-            number_cell(tally[key], METRICS[key].show),
-            Cell(
-                span(tally[key].interval) if tally[key].number is not None else tally[key].note,
-                tip=tally[key].note,
-            ),
-        ]
-        for key in keys
-    ]
-    return Sheet("Metrics", ["Metric", "Value", "95% interval"], rows)
+    def row(key: str) -> list[Cell]:
+        name = Cell(tally.name_of(key), tip=METRICS[key].meaning)
+        return [name, number_cell(tally[key], METRICS[key].show), interval_cell(tally[key])]
+
+    return Sheet("Metrics", ["Metric", "Value", "95% interval"], [row(key) for key in keys])
 
 
 def per_class_sheet(tally: Tally) -> Sheet:
@@ -51,25 +50,20 @@ def per_class_sheet(tally: Tally) -> Sheet:
         [name, *map(number_cell, row.rates.values()), Cell(f"{row.cases:,}", row.cases)]
         for name, row in zip(names, report.classes + report.averages, strict=True)
     ]
-    return Sheet(
-        "Per class", ["Class", *(METRICS[key].short for key in REPORT_RATES), "Cases"], rows
-    )
+    headers = ["Class", *(METRICS[key].short for key in REPORT_RATES), "Cases"]
+    return Sheet("Per class", headers, rows)
 
 
 def side_by_side_sheet(peers: Sequence[Contender]) -> Sheet:
     keys = ("cost", "mean_cost", "accuracy", "error_rate", "precision", "recall", "f1", "kappa")
     winners = cheapest(list(peers)) if len(peers) > 1 else []
-    rows = [
-        [
-            Cell(one.name, strong=one in winners),
-            *(
-                number_cell(one.tally[k], METRICS[k].show, one in winners and "cost" in k)
-                for k in keys
-            ),
-        ]
-        for one in peers
-    ]
-    names = [
-        peers[0].tally.name_of(key).replace(METRICS[key].name, METRICS[key].short) for key in keys
-    ]
-    return Sheet("Under one cost matrix", ["Matrix", *names], rows)
+
+    def row(one: Contender) -> list[Cell]:
+        cells = [Cell(one.name, strong=one in winners)]
+        for key in keys:
+            strong = one in winners and key in ("cost", "mean_cost")
+            cells.append(number_cell(one.tally[key], METRICS[key].show, strong))
+        return cells
+
+    headers = ["Matrix", *(peers[0].tally.short_name_of(key) for key in keys)]
+    return Sheet("Under one cost matrix", headers, [row(one) for one in peers])

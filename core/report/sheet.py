@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from functools import lru_cache
 from typing import overload
 
 from core.metrics.value import Value
-from core.text import UNDEFINED, exact, fixed, span
+from core.text import UNDEFINED, fixed, span
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ def number_cell(
     value: Value | float | None, show: Callable[[float | None], str] = fixed, strong: bool = False
 ) -> Cell:
     if not isinstance(value, Value):
-        return Cell(show(value), value, strong=strong)
+        number = None if value is None or math.isnan(value) else value
+        return Cell(show(number), number, strong=strong)
     interval = f"95% interval {span(value.interval)}" if value.interval else ""
     return Cell(show(value.number), value.number, value.note or interval, strong)
 
@@ -63,34 +65,32 @@ class Sheet:
         )
 
 
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def as_text(sheet: Sheet) -> str:
-    lines = [
-        list(sheet.headers),
-        *([" ".join(cell.text.split()) for cell in row] for row in sheet.rows),
-    ]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    align = [str.rjust if sheet.is_numeric(place) else str.ljust for place in range(len(widths))]
-    body = (
-        "  "
-        + "  ".join(fit(text, width) for fit, text, width in zip(align, line, widths, strict=True))
-        for line in lines
-    )
-    return "\n".join([sheet.title, *(line.rstrip() for line in body)])
+    lines = [[_one_line(header) for header in sheet.headers]]
+    lines += [[_one_line(cell.text) for cell in row] for row in sheet.rows]
+    columns = []
+    for place, texts in enumerate(zip(*lines, strict=True)):
+        width = max(map(len, texts))
+        align = str.rjust if sheet.is_numeric(place) else str.ljust
+        columns.append([align(text, width) for text in texts])
+    body = ["  " + "  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+    return "\n".join([sheet.title, *body])
 
 
 def as_markdown(sheet: Sheet) -> str:
     def escaped(text: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(text.split()))
+        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", _one_line(text))
 
-    def line(cells: Sequence[str]) -> str:
-        return f"| {' | '.join(cells)} |"
+    def shown(cell: Cell) -> str:
+        return f"**{escaped(cell.text)}**" if cell.strong else escaped(cell.text)
 
     rules = ["---:" if sheet.is_numeric(place) else "---" for place in range(len(sheet.headers))]
-    rows = (
-        [f"**{escaped(c.text)}**" if c.strong else escaped(c.text) for c in row]
-        for row in sheet.rows
-    )
-    return "\n".join(map(line, [list(map(escaped, sheet.headers)), rules, *rows])) + "\n"
+    lines = [map(escaped, sheet.headers), rules, *(map(shown, row) for row in sheet.rows)]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
 _LATEX = {
@@ -109,6 +109,13 @@ _LATEX = {
     "±": r"$\pm$",
     "α": r"$\alpha$",
     "β": r"$\beta$",
+    "χ": r"$\chi$",
+    "²": "$^2$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "▲": r"$\bigtriangleup$",
+    "▼": r"$\bigtriangledown$",
+    '"': r"\textquotedbl{}",
 }
 
 
@@ -116,11 +123,12 @@ def as_latex(sheet: Sheet) -> str:
     """Needs the booktabs package."""
 
     def escaped(text: str) -> str:
-        return "".join(_LATEX.get(letter, letter) for letter in " ".join(text.split()))
+        return "".join(_LATEX.get(letter, letter) for letter in _one_line(text))
 
     def shown(cell: Cell) -> str:
         text = escaped(cell.text)
-        text = "$-$" + text[1:] if cell.number is not None and text.startswith("-") else text
+        if cell.number is not None and cell.text.startswith("-"):
+            text = "$-$" + text[1:]
         return rf"\textbf{{{text}}}" if cell.strong else text
 
     columns = "".join(
@@ -145,15 +153,16 @@ def as_latex(sheet: Sheet) -> str:
 def inert(text: str) -> str:
     """Text that a spreadsheet will not run as a formula. Reading it back drops the apostrophe."""
     risky = text.lstrip("'").lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{text}" if risky and not re.fullmatch(r"[-+]?[\d.,]*(e[-+]?\d+)?%?", text) else text
+    harmless = re.fullmatch(r"[-+](?:[.,]?\d[\d.,]*(?:e[-+]?\d+)?%?)?", text)
+    return f"'{text}" if risky and not harmless else text
 
 
 def as_csv(sheet: Sheet, separator: str = ",") -> str:
     """Numbers in full."""
 
     def cell_text(cell: Cell) -> str:
-        if cell.number is not None:
-            return exact(cell.number)
+        if cell.number is not None and math.isfinite(cell.number):
+            return repr(float(cell.number) + 0.0).removesuffix(".0")
         return "" if cell.text == UNDEFINED else inert(cell.text)
 
     buffer = io.StringIO()
