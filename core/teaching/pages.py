@@ -1,0 +1,117 @@
+"""Workings, exercises and lesson text as the plain HTML that Qt's text widgets draw.
+
+All text is escaped here. Colours come from the style sheet of whoever shows the page.
+"""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from core.report.sheet import Cell, Sheet
+from core.teaching.exercise import Exercise
+from core.teaching.practice import exercise, exercise_title
+from core.teaching.working import Line, Working
+
+MOST_VARIANTS = 200
+_ROUNDING = "Give rates to three decimals."
+
+
+def paragraph(text: str, style: str = "") -> str:
+    return f'<p class="{style}">{escape(text)}</p>' if text else ""
+
+
+def prose(text: str) -> str:
+    """A blank line parts paragraphs, "- " starts a bullet, and **this** is bold."""
+    parts = []
+    for block in re.split(r"\n\s*\n", text.strip()):
+        marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(block), flags=re.DOTALL)
+        opening, *bullets = re.split(r"(?m)^\s*- ", marked)
+        if opening.strip():
+            parts.append(f"<p>{opening}</p>")
+        if bullets:
+            parts.append("<ul>" + "".join(f"<li>{item}</li>" for item in bullets) + "</ul>")
+    return "".join(parts)
+
+
+def _cell(cell: Cell, align: str) -> str:
+    style = "strong" if cell.strong else ""
+    return f'<td class="{style}" align="{align}">{escape(cell.text)}</td>'
+
+
+def table_html(sheet: Sheet) -> str:
+    aligns = ["left", *(["center"] * (len(sheet.headers) - 1))]
+    headers = zip(sheet.headers, aligns, strict=True)
+    rows = ["".join(f'<th align="{align}">{escape(text)}</th>' for text, align in headers)]
+    rows += ["".join(map(_cell, row, aligns)) for row in sheet.rows]
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    grid = f'<table class="grid" border="1" cellspacing="0" cellpadding="3">{body}</table>'
+    return paragraph(sheet.title, "caption") + grid
+
+
+def _lines_html(lines: Sequence[Line]) -> str:
+    rows = []
+    for place, line in enumerate(lines, 1):
+        expression = escape(line.expression)
+        if place == len(lines):
+            expression = f'<span class="result">{expression}</span>'
+        if line.remark:
+            expression += f' &nbsp; <span class="quiet">{escape(line.remark)}</span>'
+        name = escape(line.name).replace(" ", "&nbsp;")
+        rows.append(
+            f'<tr><td align="right">{name}</td><td>=</td><td width="100%">{expression}</td></tr>'
+        )
+    return f'<table class="lines" cellspacing="0" cellpadding="3">{"".join(rows)}</table>'
+
+
+def working_html(working: Working) -> str:
+    tables = [table_html(sheet) for sheet in working.tables]
+    if working.steps:
+        # The view draws that table itself, beside the curve.
+        tables = tables[1:]
+    conventions = "".join(f"<li>{escape(each)}</li>" for each in working.conventions)
+    parts = [
+        f"<h2>{escape(working.title)}</h2>",
+        paragraph(working.subject, "quiet"),
+        paragraph(working.meaning),
+        _lines_html(working.lines),
+        paragraph(working.conclusion),
+        *tables,
+        "<h3>When it misleads</h3>",
+        paragraph(working.misleads),
+    ]
+    if conventions:
+        parts.append(f"<h3>In other books and tools</h3><ul>{conventions}</ul>")
+    return "".join(parts)
+
+
+def exercise_html(drawn: Exercise) -> str:
+    return paragraph(f"{drawn.task} {_ROUNDING}") + "".join(map(table_html, drawn.tables))
+
+
+def sheet_html(kind: str, numbers: range) -> str:
+    """A page for each variant, to hand out, and then the key on pages of its own."""
+    pages, answers = [], []
+    for number in numbers:
+        drawn = exercise(kind, number)
+        pages.append(_variant_html(exercise_title(kind, number), drawn))
+        answers.append([Cell(str(number), strong=True), *(Cell(q.shown) for q in drawn.questions)])
+    letters = [f"({letter})" for letter, _ in zip("abcdefgh", answers[0][1:], strict=False)]
+    key = table_html(Sheet("", ["Exercise", *letters], answers))
+    title = exercise_title(kind, numbers[0])
+    if len(numbers) > 1:
+        title += f" to {numbers[-1]}"
+    return "".join([*pages, f"<h2>Answer key: {escape(title)}</h2>", key])
+
+
+def _variant_html(title: str, drawn: Exercise) -> str:
+    rows = []
+    for letter, question in zip("abcdefgh", drawn.questions, strict=False):
+        blank = " &nbsp; ".join(f"☐ {escape(choice)}" for choice in question.choices)
+        rows.append(
+            f"<tr><td>({letter}) {escape(question.text)}</td><td>{blank or '_' * 24}</td></tr>"
+        )
+    return (
+        f"<h2>{escape(title)}</h2><p>Name: {'_' * 48}</p>{exercise_html(drawn)}"
+        f'<table class="lines" cellpadding="8">{"".join(rows)}</table>'
+        '<p style="page-break-after: always">Show your working below.</p>'
+    )
