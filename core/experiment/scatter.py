@@ -103,5 +103,5 @@ def _projected(
         return (f"{features[0].name}, scaled", f"{features[1].name}, scaled"), points
     size = min(2, *before.points.shape)
     places = PCA(size, random_state=0).fit(before.points).transform(points)
-    axes = ("First principal component", "Second principal component")
+    axes = ("Principal component 1", "Principal component 2")
     return axes, np.pad(places, [(0, 0), (0, 2 - size)])

@@ -110,6 +110,10 @@ class Findings:
     def tested(self) -> list[Finding]:
         return [one for one in self.models if one.change]
 
+    @property
+    def best(self) -> Finding:
+        return max(self.models, key=self.merit)
+
     def merit(self, one: Finding) -> float:
         value = one.value(self.metric)
         if value is None:

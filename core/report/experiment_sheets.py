@@ -26,7 +26,7 @@ def _three_digits(value: float | None) -> str:
 
 def results_sheet(findings: Findings) -> Sheet:
     """Figures are pooled over all the test rows, as on the other tabs."""
-    best = max(map(findings.merit, findings.models))
+    best = findings.merit(findings.best)
     show = _three_digits if findings.metric == "mean_cost" else METRICS[findings.metric].show
     headers = ["Model", metric_title(findings.metric), "Recall", "FPR", "Accuracy", "AUC"]
     rows = []

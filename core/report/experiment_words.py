@@ -65,7 +65,7 @@ def _trade(findings: Findings, one: Finding) -> str:
 
 
 def headline(findings: Findings) -> str:
-    best = max(findings.models, key=findings.merit)
+    best = findings.best
     if findings.optimistic:
         return (
             f"Optimistic: on the very rows that it was trained on, {best.name} gets "

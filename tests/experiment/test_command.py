@@ -53,7 +53,8 @@ def assert_reopens_the_same(table, *flags):
     kept, reopened = (foldwise_json("compare", path) for path in (project, out))
     for key in ("design", "blocks", "verdict", "deciding_test", "models"):
         assert reopened[key] == kept[key]
-    assert reopened["test_over_train"] == pytest.approx(kept["test_over_train"], rel=1e-12)
+    ratio = kept["test_over_train"]
+    assert reopened["test_over_train"] == (ratio and pytest.approx(ratio, rel=1e-12))
 
 
 @pytest.mark.parametrize(

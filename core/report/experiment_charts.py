@@ -1,0 +1,217 @@
+"""An experiment's pictures: the result, the two sweeps, the splits and a resampler's scatter."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.charts.chart import (
+    UNIT,
+    Area,
+    Axis,
+    Chart,
+    Layer,
+    Line,
+    Marks,
+    Note,
+    guide,
+    padded,
+    shortened,
+)
+from core.data import Floats
+from core.experiment.names import REMEDIES
+from core.experiment.results import CostSweep
+from core.experiment.setup import Learner
+from core.experiment.split_map import Part, SplitMap
+from core.metrics.table import METRICS
+from core.report.experiment_findings import Effect, Finding, Findings
+from core.report.experiment_sheets import metric_title
+from core.text import amount, percent
+
+if TYPE_CHECKING:
+    from core.experiment.scatter import Scatter
+
+# With more models than this, a chart shows one learner's at a time.
+MOST_MODELS = 15
+_MOST_MARKS = 1500
+_MOST_CLASSES = 8
+_FIFTHS = [(fifths / 5, percent(fifths / 5)) for fifths in range(6)]
+_PARTS = {
+    Part.TEST: ("Tests", 0, 1.0),
+    Part.TRAIN: ("Trains", None, 0.22),
+    Part.TRAIN_AGAIN: ("Trains twice or more", None, 0.6),
+    Part.BOTH: ("Trains and tests", 1, 0.7),
+}
+
+
+def _shown(findings: Findings, learner: Learner | None) -> list[tuple[int, Finding]]:
+    """Each model with its style, which is its place among all of them."""
+    models = list(enumerate(findings.models))
+    if len(models) <= MOST_MODELS:
+        return models
+    learner = learner or findings.best.trial.learner
+    return [(style, one) for style, one in models if one.trial.learner is learner]
+
+
+def _metric_axis(key: str) -> str:
+    direction = "higher" if METRICS[key].higher_is_better else "lower"
+    return f"{metric_title(key)} ({direction} is better)"
+
+
+def _span(values: Sequence[float] | Floats, share: float) -> tuple[float, float]:
+    finite = np.asarray(values, dtype=float)
+    finite = finite[np.isfinite(finite)]
+    return padded(float(finite.min()), float(finite.max()), share) if len(finite) else UNIT
+
+
+def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
+    """A dot for each model. Its whisker is the interval of its change from the plain learner."""
+    models, key = _shown(findings, learner), findings.metric
+    layers: list[Layer] = []
+    ends: list[float] = []
+    for row, (style, one) in enumerate(models):
+        if (value := one.value(key)) is None:
+            continue
+        low = high = value
+        if one.change and (plain := findings.plain(one)):
+            start = plain.value(key) or 0.0
+            layers.append(guide([start, start], [-row - 0.5, -row + 1]))
+            if one.change.interval:
+                low, high = (value + end - one.change.difference for end in one.change.interval)
+                layers.append(Line([low, high], [-row, -row], style, dashed=False))
+        label = amount(value, 3)
+        if one.change and one.change.effect is not Effect.UNCLEAR:
+            label += f", {one.change.effect}"
+        layers += [Marks([value], [-row], style, size=11), Note(high, -row, label, (1, 0))]
+        ends += [low, high]
+    left, right = _span(ends, 0.06)
+    ticks = [(-row, shortened(one.name, 40)) for row, (_, one) in enumerate(models)]
+    return Chart(
+        "Each model against its plain learner" if findings.tested else "Each model's result",
+        Axis(_metric_axis(key), (left, right + 0.22 * (right - left))),
+        Axis("", (0.4 - len(models), 0.6), ticks, grid=False),
+        layers,
+        zooms=False,
+    )
+
+
+def learning_chart(findings: Findings, learner: Learner | None = None) -> Chart | None:
+    shares, key = findings.experiment.train_shares, findings.metric
+    layers: list[Layer] = []
+    every: list[float] = []
+    for style, one in _shown(findings, learner):
+        if one.trial.learning_curve:
+            values = one.trial.learning_curve[key]
+            pairs = zip(shares, values.tolist(), strict=True)
+            tips = [f"{one.name}\n{amount(v, 3)} with {percent(s)} to train" for s, v in pairs]
+            layers.append(Line(shares, values, style, shortened(one.name)))
+            layers.append(Marks(shares, values, style, size=6, tips=tips))
+            every += values.tolist()
+    if not layers:
+        return None
+    ticks = [(share, percent(share)) for share in shares]
+    return Chart(
+        "Learning curve",
+        Axis("Share of the rows that train", (0.02, 0.93), ticks),
+        Axis(metric_title(key), _span(every, 0.1)),
+        layers,
+        legend=(1, -1 if METRICS[key].higher_is_better else 1),
+    )
+
+
+def sweep_chart(findings: Findings, learner: Learner | None = None) -> Chart | None:
+    ratios = [f"{amount(ratio)}:1" for ratio in findings.experiment.cost_ratios]
+    swept = [(s, one, w) for s, one in _shown(findings, learner) if (w := one.trial.cost_sweep)]
+    if not swept:
+        return None
+    layers: list[Layer] = []
+    for style, one, sweep in swept:
+        points = zip(ratios, sweep.recall.tolist(), sweep.accuracy.tolist(), strict=True)
+        tips = [f"{one.name} at {r}\nfinds {percent(x)}; {percent(y)} right" for r, x, y in points]
+        layers.append(Line(sweep.recall, sweep.accuracy, style, shortened(one.name)))
+        layers.append(Marks(sweep.recall, sweep.accuracy, style, size=7, tips=tips))
+    span = _span(np.concatenate([sweep.accuracy for _, _, sweep in swept]), 0.12)
+    layers += _ratio_notes(swept[-1][2], ratios, span[1] - span[0])
+    return Chart(
+        "Accuracy against recall, as a miss grows dearer",
+        Axis(f"Recall of {shortened(findings.rare_label)}", padded(0, 1, 0.06), _FIFTHS),
+        Axis("Overall accuracy", span, show=percent),
+        layers,
+        legend=(-1, -1),
+    )
+
+
+def _ratio_notes(sweep: CostSweep, ratios: list[str], height: float) -> list[Layer]:
+    """A point too near the last one that is labelled goes without."""
+    notes: list[Note] = []
+    for ratio, x, y in zip(ratios, sweep.recall.tolist(), sweep.accuracy.tolist(), strict=True):
+        if not notes or abs(x - notes[-1].x) > 0.05 or abs(y - notes[-1].y) > 0.08 * height:
+            notes.append(Note(x, y, ratio))
+    return [*notes]
+
+
+def splits_chart(picture: SplitMap) -> Chart:
+    count, width = picture.parts.shape
+    # Each row of the data is a step: its two edges, at one height.
+    edges = np.repeat(np.arange(width + 1), 2)[1:-1]
+    layers: list[Layer] = []
+    for part, (name, style, opacity) in _PARTS.items():
+        for place, line in enumerate(np.flatnonzero((picture.parts == part).any(axis=1))):
+            floor = np.full(len(edges), -line - 0.4)
+            top = floor + 0.8 * np.repeat(picture.parts[line] == part, 2)
+            layers.append(Area(edges, floor, top, style, "" if place else name, opacity))
+    bounds = [0, *(np.flatnonzero(np.diff(picture.truth)) + 1).tolist(), width]
+    ticks = []
+    if len(bounds) <= _MOST_CLASSES + 1:
+        layers += [guide([bound, bound], [1 - count - 0.6, 0.6]) for bound in bounds[1:-1]]
+        ticks = [
+            ((start + end) / 2, shortened(picture.classes[picture.truth[start]], 20))
+            for start, end in pairwise(bounds)
+            if end - start > width / 12 or len(bounds) == 3
+        ]
+    rows = "Rows" if width == picture.rows else f"{width} of the {picture.rows:,} rows"
+    numbers = [(-line, str(number)) for line, number in enumerate(picture.numbers)]
+    return Chart(
+        "Which rows train and which test",
+        Axis(f"{rows}, by class", (0, width * 1.33), ticks, grid=False, line=False),
+        Axis(
+            "Split", (0.4 - count, 0.6), numbers[:: 1 + (count - 1) // 12], grid=False, line=False
+        ),
+        layers,
+        legend=(1, 1),
+        zooms=False,
+    )
+
+
+def scatter_chart(scatter: "Scatter") -> Chart:
+    """Kept rows are dots in their class's colour, and new or dropped ones are outlines."""
+    total = len(scatter.before) + len(scatter.added)
+    # One share of every kind of row, so that their densities stay true to each other.
+    step = 1 + total // _MOST_MARKS
+    layers: list[Layer] = []
+
+    def draw(points: Floats, style: int | None, name: str, size: float, hollow: bool) -> None:
+        if len(points):
+            x, y = points[::step].T
+            layers.append(Marks(x, y, style, name, size, hollow))
+
+    by_size = np.argsort(-np.bincount(scatter.truth), kind="stable").tolist()
+    draw(scatter.before[scatter.removed], None, "Removed", 7, True)
+    for style, label in enumerate(by_size):
+        name = shortened(scatter.classes[label], 24)
+        draw(scatter.added[scatter.added_truth == label], style, f"{name}, added", 7, True)
+        draw(scatter.before[(scatter.truth == label) & ~scatter.removed], style, name, 5, False)
+    (left, right), heights = (_span(values, 0.04) for values in scatter.before.T)
+    return Chart(
+        f"Training rows before and after {REMEDIES[scatter.remedy].short}",
+        Axis(scatter.axes[0], (left, right + 0.25 * (right - left)), grid=False),
+        Axis(scatter.axes[1], heights, grid=False),
+        layers,
+        legend=(1, 1),
+    )
+
+
+def experiment_charts(findings: Findings) -> list[Chart]:
+    extra = (learning_chart(findings), sweep_chart(findings))
+    return [result_chart(findings), *filter(None, extra)]
