@@ -1,7 +1,7 @@
 """An experiment's pictures: the result, the two sweeps, the splits and a resampler's scatter."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,7 +27,7 @@ from core.experiment.split_map import Part, SplitMap
 from core.metrics.table import METRICS
 from core.report.experiment_findings import Effect, Finding, Findings
 from core.report.experiment_sheets import metric_title
-from core.text import amount, percent
+from core.text import amount, fixed, percent
 
 if TYPE_CHECKING:
     from core.experiment.scatter import Scatter
@@ -60,9 +60,7 @@ def _metric_axis(key: str) -> str:
 
 
 def _span(values: Sequence[float] | Floats, share: float) -> tuple[float, float]:
-    finite = np.asarray(values, dtype=float)
-    finite = finite[np.isfinite(finite)]
-    return padded(float(finite.min()), float(finite.max()), share) if len(finite) else UNIT
+    return padded(float(np.min(values)), float(np.max(values)), share) if len(values) else UNIT
 
 
 def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
@@ -96,25 +94,35 @@ def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
     )
 
 
+def _joined(style: int, name: str, x: Floats, y: Floats, tips: Sequence[str]) -> list[Layer]:
+    """Dots on a line, less those that could not be measured."""
+    known = np.isfinite(x) & np.isfinite(y)
+    if not known.any():
+        return []
+    own = [f"{name}\n{tip}" for tip in compress(tips, known)]
+    line = Line(x[known], y[known], style, shortened(name))
+    return [line, Marks(line.x, line.y, style, size=7, tips=own)]
+
+
+def _heights(layers: Sequence[Layer]) -> tuple[float, float]:
+    return _span(np.concatenate([layer.y for layer in layers if isinstance(layer, Line)]), 0.12)
+
+
 def learning_chart(findings: Findings, learner: Learner | None = None) -> Chart | None:
     shares, key = findings.experiment.train_shares, findings.metric
     layers: list[Layer] = []
-    every: list[float] = []
     for style, one in _shown(findings, learner):
         if one.trial.learning_curve:
             values = one.trial.learning_curve[key]
             pairs = zip(shares, values.tolist(), strict=True)
-            tips = [f"{one.name}\n{amount(v, 3)} with {percent(s)} to train" for s, v in pairs]
-            layers.append(Line(shares, values, style, shortened(one.name)))
-            layers.append(Marks(shares, values, style, size=6, tips=tips))
-            every += values.tolist()
+            tips = [f"{amount(value, 3)} with {percent(share)} to train" for share, value in pairs]
+            layers += _joined(style, one.name, np.array(shares), values, tips)
     if not layers:
         return None
-    ticks = [(share, percent(share)) for share in shares]
     return Chart(
         "Learning curve",
-        Axis("Share of the rows that train", (0.02, 0.93), ticks),
-        Axis(metric_title(key), _span(every, 0.1)),
+        Axis("Share of the rows that train", (0.02, 0.93), [(s, percent(s)) for s in shares]),
+        Axis(metric_title(key), _heights(layers)),
         layers,
         legend=(1, -1 if METRICS[key].higher_is_better else 1),
     )
@@ -122,33 +130,31 @@ def learning_chart(findings: Findings, learner: Learner | None = None) -> Chart 
 
 def sweep_chart(findings: Findings, learner: Learner | None = None) -> Chart | None:
     ratios = [f"{amount(ratio)}:1" for ratio in findings.experiment.cost_ratios]
-    swept = [(s, one, w) for s, one in _shown(findings, learner) if (w := one.trial.cost_sweep)]
-    if not swept:
-        return None
+    sweeps = [(s, one, w) for s, one in _shown(findings, learner) if (w := one.trial.cost_sweep)]
     layers: list[Layer] = []
-    for style, one, sweep in swept:
+    for style, one, sweep in sweeps:
         points = zip(ratios, sweep.recall.tolist(), sweep.accuracy.tolist(), strict=True)
-        tips = [f"{one.name} at {r}\nfinds {percent(x)}; {percent(y)} right" for r, x, y in points]
-        layers.append(Line(sweep.recall, sweep.accuracy, style, shortened(one.name)))
-        layers.append(Marks(sweep.recall, sweep.accuracy, style, size=7, tips=tips))
-    span = _span(np.concatenate([sweep.accuracy for _, _, sweep in swept]), 0.12)
-    layers += _ratio_notes(swept[-1][2], ratios, span[1] - span[0])
+        tips = [f"At {r}: recall {fixed(x)}, accuracy {fixed(y)}" for r, x, y in points]
+        layers += _joined(style, one.name, sweep.recall, sweep.accuracy, tips)
+    if not layers:
+        return None
+    low, high = _heights(layers)
     return Chart(
         "Accuracy against recall, as a miss grows dearer",
         Axis(f"Recall of {shortened(findings.rare_label)}", padded(0, 1, 0.06), _FIFTHS),
-        Axis("Overall accuracy", span, show=percent),
-        layers,
+        Axis("Overall accuracy", (low, high), show=percent),
+        [*layers, *_ratio_notes(sweeps[-1][2], ratios, high - low)],
         legend=(-1, -1),
     )
 
 
-def _ratio_notes(sweep: CostSweep, ratios: list[str], height: float) -> list[Layer]:
+def _ratio_notes(sweep: CostSweep, ratios: list[str], height: float) -> list[Note]:
     """A point too near the last one that is labelled goes without."""
     notes: list[Note] = []
     for ratio, x, y in zip(ratios, sweep.recall.tolist(), sweep.accuracy.tolist(), strict=True):
         if not notes or abs(x - notes[-1].x) > 0.05 or abs(y - notes[-1].y) > 0.08 * height:
             notes.append(Note(x, y, ratio))
-    return [*notes]
+    return notes
 
 
 def splits_chart(picture: SplitMap) -> Chart:
@@ -197,10 +203,10 @@ def scatter_chart(scatter: "Scatter") -> Chart:
             layers.append(Marks(x, y, style, name, size, hollow))
 
     by_size = np.argsort(-np.bincount(scatter.truth), kind="stable").tolist()
-    draw(scatter.before[scatter.removed], None, "Removed", 7, True)
+    draw(scatter.before[scatter.removed], None, "Removed", 6, True)
     for style, label in enumerate(by_size):
         name = shortened(scatter.classes[label], 24)
-        draw(scatter.added[scatter.added_truth == label], style, f"{name}, added", 7, True)
+        draw(scatter.added[scatter.added_truth == label], style, f"{name}, added", 6, True)
         draw(scatter.before[(scatter.truth == label) & ~scatter.removed], style, name, 5, False)
     (left, right), heights = (_span(values, 0.04) for values in scatter.before.T)
     return Chart(

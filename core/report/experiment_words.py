@@ -11,7 +11,13 @@ from core.text import amount, counted, listed, percent, quoted
 
 
 def _capitalised(sentence: str) -> str:
-    return sentence if sentence.startswith("k-NN") else sentence[:1].upper() + sentence[1:]
+    return sentence[:1].upper() + sentence[1:]
+
+
+def _in_sentence(title: str) -> str:
+    """Naive Bayes loses a capital, and SVM and MetaCost do not."""
+    first = title.split()[0]
+    return title[0].lower() + title[1:] if first.istitle() and first != "Tomek" else title
 
 
 def _remedies(models: Sequence[Finding], last: str = "and") -> str:
@@ -22,8 +28,8 @@ def _having(effect: Effect, models: Sequence[Finding]) -> list[Finding]:
     return [one for one in models if one.change and one.change.effect is effect]
 
 
-def _effects(models: Sequence[Finding]) -> list[str]:
-    """Clauses that say which of one learner's remedies help, which hurt and which are unproven."""
+def _effects(models: Sequence[Finding]) -> str:
+    """Which of one learner's remedies help, which hurt and which are unproven."""
     clauses = []
     for effect in (Effect.HELPS, Effect.HURTS):
         if own := _having(effect, models):
@@ -31,7 +37,7 @@ def _effects(models: Sequence[Finding]) -> list[str]:
             clauses.append(f"{_remedies(own)} {verb}")
     if unclear := _having(Effect.UNCLEAR, models):
         clauses.append(f"there is not enough evidence that {_remedies(unclear, 'or')} helps")
-    return clauses
+    return f"With {_in_sentence(LEARNERS[models[0].trial.learner].title)}, {'; '.join(clauses)}."
 
 
 def _by_learner(findings: Findings) -> list[list[Finding]]:
@@ -72,8 +78,7 @@ def headline(findings: Findings) -> str:
             f"{percent(best.value('accuracy'))} right. Only new rows can tell how good it is."
         )
     if groups := _by_learner(findings):
-        learner = LEARNERS[groups[0][0].trial.learner].short
-        return f"With {learner}, {'; '.join(_effects(groups[0]))}."
+        return _effects(groups[0])
     if findings.among_all:
         return words.headline(findings.among_all)
     accuracy, baseline = best.value("accuracy"), best.value("baseline_accuracy")
@@ -91,9 +96,7 @@ def details(findings: Findings) -> list[str]:
     first = groups[0]
     shown = next(iter(_having(Effect.HELPS, first)), first[0])
     lines = [f"At best, {_trade(findings, shown)}", _ranking(first)]
-    for group in groups[1:]:
-        learner = LEARNERS[group[0].trial.learner].short
-        lines.append(f"With {learner}, {'; '.join(_effects(group))}.")
+    lines += map(_effects, groups[1:])
     return [line for line in [*lines, _basis(findings)] if line]
 
 
@@ -151,16 +154,16 @@ def scheme_words(validation: Validation) -> str:
 def methods_paragraph(findings: Findings) -> str:
     experiment = findings.experiment
     setup = experiment.setup
-    learners = listed((LEARNERS[one].title for one in setup.learners), len(LEARNERS))
+    learners = listed((_in_sentence(LEARNERS[one].title) for one in setup.learners), len(LEARNERS))
     sentences = [
-        f"{learners} {'was' if len(setup.learners) == 1 else 'were'} validated by "
+        f"We validated {learners} by "
         f"{scheme_words(setup.validation)} (seed {setup.validation.seed}; "
         f"{counted(len(experiment.train_sizes), 'split')}), the same for every model.",
         "Imputing, scaling and encoding were fitted on each split's training rows alone.",
     ]
     if tried := [one for one in setup.remedies_run if one in (*RESAMPLERS, *COST_REMEDIES)]:
-        names = listed((REMEDIES[one].title for one in tried), len(REMEDIES))
-        sentences.append(f"{names} saw only those training rows.")
+        names = listed((_in_sentence(REMEDIES[one].title) for one in tried), len(REMEDIES))
+        sentences.append(f"The same holds for {names}.")
     used = {*setup.learners, *(one.partition("-")[0] for one in setup.remedies)}
     knobs = [f"{key} = {amount(setup.knob(key))}" for key in KNOBS if key.split(".")[0] in used]
     if knobs:

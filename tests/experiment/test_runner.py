@@ -19,6 +19,7 @@ from core.experiment.setup import Learner, Remedy, Setup, Validation
 from core.experiment.splits import make_splits
 from core.experiment.workers import time_left
 from core.report import experiment_words as words
+from core.report.experiment_charts import experiment_charts
 from core.report.experiment_findings import Effect, findings_of
 from core.report.experiment_sheets import experiment_sheets
 from tests.experiment.support import blobs, dataset_of, mixed, run, setup_of
@@ -197,7 +198,7 @@ def imbalanced():
 def test_the_answer_says_what_helps_and_at_what_price(imbalanced):
     findings = findings_of(imbalanced)
     assert words.headline(findings) == (
-        "With logistic, SMOTE helps; there is not enough evidence that Tomek helps."
+        "With logistic regression, SMOTE helps; there is not enough evidence that Tomek helps."
     )
     plain, _, smote = findings.models
     trade, ranking, basis = words.details(findings)
@@ -218,7 +219,7 @@ def test_a_remedy_that_costs_more_is_said_to_hurt():
     project = run(dataset, setup_of(remedies=["none", "smote"], repeats=5), [[0, 3], [1, 0]])
     findings = findings_of(project)
     assert findings.tested[0].change.effect is Effect.HURTS
-    assert words.headline(findings) == "With logistic, SMOTE hurts."
+    assert words.headline(findings) == "With logistic regression, SMOTE hurts."
 
 
 def test_the_answer_follows_a_new_name_but_not_a_moved_threshold(imbalanced):
@@ -226,3 +227,9 @@ def test_the_answer_follows_a_new_name_but_not_a_moved_threshold(imbalanced):
     before, after = findings_of(imbalanced), findings_of(changed)
     assert after.models[0].name == "mine"
     assert [one.change for one in after.models] == [one.change for one in before.models]
+
+
+def test_a_sweep_whose_rare_class_is_never_tested_has_no_chart():
+    dataset = dataset_of(np.arange(12), [0] * 11 + [1])
+    setup = setup_of(remedies=["metacost"], scheme="holdout", cost_sweep=True, tuning=QUICK)
+    assert len(experiment_charts(findings_of(run(dataset, setup)))) == 1
