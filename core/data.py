@@ -108,18 +108,11 @@ class Folds:
 
 
 @dataclass(frozen=True, eq=False)
-class Predictions:
-    """The true class of each row, and what every model said of those same rows.
-
-    `cases` numbers the case behind each row where cases recur, as in repeated validation.
-    """
+class Labelled:
+    """Rows whose true class is known. `truth` gives each one's place in `classes`."""
 
     classes: tuple[str, ...]
     truth: Integers
-    models: tuple[Model, ...]
-    truth_name: str = "truth"
-    folds: Folds | None = None
-    cases: Integers | None = None
 
     @property
     def rows(self) -> int:
@@ -128,6 +121,25 @@ class Predictions:
     @cached_property
     def class_counts(self) -> Integers:
         return np.bincount(self.truth, minlength=len(self.classes))
+
+    @property
+    def class_shares(self) -> list[tuple[str, float]]:
+        """The classes that occur, from the largest."""
+        shares = zip(self.classes, (self.class_counts / self.rows).tolist(), strict=True)
+        return sorted((entry for entry in shares if entry[1]), key=lambda entry: -entry[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions(Labelled):
+    """The true class of each row, and what every model said of those same rows.
+
+    `cases` numbers the case behind each row where cases recur, as in repeated validation.
+    """
+
+    models: tuple[Model, ...]
+    truth_name: str = "truth"
+    folds: Folds | None = None
+    cases: Integers | None = None
 
     @cached_property
     def rows_per_case(self) -> float:
@@ -178,18 +190,13 @@ class Feature:
 
 
 @dataclass(frozen=True, eq=False)
-class DataSet:
-    """Features and a class, with no predictions yet."""
+class DataSet(Labelled):
+    """Features and a class, with no predictions yet.
 
-    classes: tuple[str, ...]
-    truth: Integers
+    `ids` are the id columns whose values recur, as a patient's does. They are no features, but
+    their rows belong together.
+    """
+
     features: tuple[Feature, ...]
     truth_name: str
-
-    @property
-    def rows(self) -> int:
-        return len(self.truth)
-
-    @cached_property
-    def class_counts(self) -> Integers:
-        return np.bincount(self.truth, minlength=len(self.classes))
+    ids: tuple[Feature, ...] = ()

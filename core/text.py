@@ -14,6 +14,8 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT_NAME = re.compile(rf"{_RIGHT_TO_LEFT}(?:[ _'\"-]*{_RIGHT_TO_LEFT})*")
 _TYPOGRAPHY = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ", "\u200e\u200f\ufeff")
 
 
@@ -40,6 +42,12 @@ def parse_number(text: str, decimal: str = "") -> float | None:
         return None
     value = value / 100 if match["percent"] and not shifted else value
     return value if math.isfinite(value) else None
+
+
+def split_cells(text: str) -> list[list[str]] | None:
+    """The cells that a spreadsheet puts on the clipboard; None for text in any other layout."""
+    rows = [line.split("\t") for line in text.rstrip("\r\n").splitlines()]
+    return rows if len({len(row) for row in rows}) == 1 else None
 
 
 def could_be_thousands(text: str) -> bool:
@@ -123,3 +131,8 @@ def parse_ratio(text: str) -> float | None:
     if not rest:
         return top
     return top / rest[0] if top is not None and len(rest) == 1 and rest[0] else None
+
+
+def in_reading_order(text: str) -> str:
+    """Keeps a Hebrew or Arabic name from trading places with the numbers and names beside it."""
+    return _RIGHT_TO_LEFT_NAME.sub("\u200e\\g<0>\u200e", text)

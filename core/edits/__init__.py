@@ -1,1 +1,1 @@
-"""Pure edits: each takes a Project and gives a new one, or raises InputError and changes nothing."""
+"""Pure edits: each gives a new Project, or raises InputError and changes nothing."""

@@ -1,25 +1,37 @@
 """Edits of what is open: the reading, its models, the positive class and the operating point."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 from core.comparison.settings import Settings
 from core.curves.rules import Rule, RuleKind
 from core.errors import InputError
+from core.metrics.confusion import Confusion
 from core.project import Project
-from core.reading.choices import Reading
+from core.reading.choices import Kind, Reading
 from core.text import quoted, unused_name
 
 T = TypeVar("T")
 
 
+def replaces_data(reading: Reading) -> bool:
+    """Confusion and cost matrices are added to what is open; anything else takes its place."""
+    return bool(reading.predictions or reading.results or reading.dataset)
+
+
 def opened(project: Project, reading: Reading) -> Project:
     """New data takes the place of the old. Typed matrices and costs stay."""
-    if reading.predictions or reading.results or reading.dataset:
-        project = Project(matrices=project.matrices, costs=project.costs, beta=project.beta)
-        project = revised(project, reading)
-    return with_matrices(project, reading)
+    if not replaces_data(reading):
+        return with_matrices(project, reading)
+    typed_labels = {label for matrix in project.matrices.values() for label in matrix.labels}
+    kept = Project(
+        matrices=project.matrices,
+        positives=tuple(label for label in project.positives if label in typed_labels),
+        costs=project.costs,
+        beta=project.beta,
+    )
+    return revised(kept, reading)
 
 
 def revised(project: Project, reading: Reading) -> Project:
@@ -27,21 +39,35 @@ def revised(project: Project, reading: Reading) -> Project:
     before = project.reading
     typed = project.results if not (before and before.results) else None
     names = [model.name for model in reading.predictions.models] if reading.predictions else []
-    matrices = {}
+    matrices: dict[str, Confusion] = {}
     for name, matrix in project.matrices.items():
         matrices[unused_name(name, [*names, *matrices])] = matrix
-    return replace(
+    comparison = project.comparison
+    project = replace(
         project,
-        reading=reading,
+        reading=_without_matrices(reading) if replaces_data(reading) else None,
         predictions=reading.predictions,
         results=reading.results or typed,
         dataset=reading.dataset,
+        experiment=None,
         matrices=matrices,
-        positives=_first(reading.positive, project.positives),
         thresholds={name: t for name, t in project.thresholds.items() if name in names},
-        comparison=project.comparison
-        if _same_kind(before, reading)
-        else Settings(alpha=project.comparison.alpha),
+        comparison=comparison if _same_kind(before, reading) else Settings(alpha=comparison.alpha),
+    )
+    return with_matrices(project, reading)
+
+
+def _without_matrices(reading: Reading) -> Reading:
+    """Matrices become the project's own, and are not to be added again by the next reading."""
+    if not (reading.matrices or reading.costs):
+        return reading
+    kept = [p for p, plan in enumerate(reading.plans) if plan.kind not in (Kind.MATRIX, Kind.COSTS)]
+    return replace(
+        reading,
+        sources=tuple(reading.sources[place] for place in kept),
+        plans=[reading.plans[place] for place in kept],
+        matrices={},
+        costs=None,
     )
 
 
@@ -87,8 +113,16 @@ def _with_choices(project: Project, **changes: object) -> Project:
     return replace(project, reading=replace(project.reading, choices=choices))
 
 
+def with_focus(project: Project, name: str) -> Project:
+    return replace(project, focus=name)
+
+
 def with_shown(project: Project, name: str, shown: bool) -> Project:
     return replace(project, hidden=project.hidden - {name} if shown else project.hidden | {name})
+
+
+def with_only_shown(project: Project, names: Collection[str]) -> Project:
+    return replace(project, hidden=frozenset(project.names).difference(names))
 
 
 def with_rule(project: Project, rule: Rule) -> Project:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,16 @@ from core.errors import InputError
 from core.labels import default_labels, tidy_label
 from core.metrics.confusion import Confusion, parse_cost, parse_count
 from core.project import Project
-from core.text import unused_name
+from core.reading.choices import Kind, Reading
+from core.text import parse_number, split_cells, unused_name
 
 Cells = Sequence[Sequence[str]]
 
 
 def with_new_matrix(project: Project, labels: tuple[str, ...] = ()) -> Project:
     labels = labels or default_labels(2)
-    name = next(
-        n for i in range(1, len(project.names) + 2) if (n := f"Matrix {i}") not in project.names
-    )
+    numbered = (f"Matrix {number}" for number in count(1))
+    name = next(name for name in numbered if name not in project.names)
     return _put(project, name, Confusion(labels, np.zeros((len(labels),) * 2, dtype=np.int64)))
 
 
@@ -79,30 +80,58 @@ def with_cost_ratio(project: Project, labels: tuple[str, ...], ratio: float) -> 
     return replace(project, costs=project.costs.updated(order, values))
 
 
-def with_pasted_matrix(project: Project, name: str, shown: Confusion, text: str) -> Project:
-    """A whole matrix, with or without labels and totals, in place of the one shown."""
-    from core.reading.choices import Kind
+def _block_within(text: str, row: int, column: int, size: int) -> Cells | None:
+    """Pasted numbers that fit the matrix from this cell on. Anything else is a whole matrix."""
+    cells = split_cells(text)
+    if cells is None or row + len(cells) > size or column + len(cells[0]) > size:
+        return None
+    if len(cells) == len(cells[0]) == 1:
+        return cells
+    # Lines such as 100,200 are a matrix with commas, not a column of large numbers.
+    has_commas = len(cells[0]) == 1 and "," in text
+    numbers = all(parse_number(cell) is not None for own in cells for cell in own)
+    return cells if numbers and not has_commas else None
+
+
+def _read_pasted(text: str, kind: Kind) -> Reading:
     from core.reading.importer import interpret, text_source
 
-    reading = interpret([replace(text_source(text), kind=Kind.MATRIX)]).settled()
-    pasted = next(iter(reading.matrices.values()))
+    return interpret([replace(text_source(text), kind=kind)]).settled()
+
+
+def with_pasted_counts(
+    project: Project, name: str, shown: Confusion, row: int, column: int, text: str
+) -> Project:
+    """Some cells, or a whole matrix with or without labels and totals."""
+    if cells := _block_within(text, row, column, len(shown.labels)):
+        return with_counts(project, name, shown, row, column, cells)
+    pasted = next(iter(_read_pasted(text, Kind.MATRIX).matrices.values()))
     size = len(pasted.labels)
     if pasted.labels == default_labels(size) and size == len(shown.labels):
         pasted = Confusion(shown.labels, pasted.counts)
     return _put(project, name, pasted)
 
 
-def with_pasted_costs(project: Project, labels: tuple[str, ...], text: str) -> Project:
-    from core.reading.choices import Kind
-    from core.reading.importer import interpret, text_source
+def with_pasted_costs(
+    project: Project, labels: tuple[str, ...], row: int, column: int, text: str
+) -> Project:
+    if cells := _block_within(text, row, column, len(labels)):
+        return with_costs(project, labels, row, column, cells)
     from core.reading.matrix import fit_costs
 
-    costs = interpret([replace(text_source(text), kind=Kind.COSTS)]).settled().costs
+    costs = _read_pasted(text, Kind.COSTS).costs
     if costs is None:
         return project
-    return replace(
-        project, costs=project.costs.updated(labels, fit_costs(costs, labels, ordered=True))
-    )
+    values = fit_costs(costs, labels, ordered=True)
+    return replace(project, costs=project.costs.updated(labels, values))
+
+
+def with_plain_costs(project: Project, labels: tuple[str, ...]) -> Project:
+    return replace(project, costs=project.costs.updated(labels, 1 - np.eye(len(labels))))
+
+
+def with_copy(project: Project, name: str, shown: Confusion) -> Project:
+    return _put(project, unused_name(f"{name} what-if", project.names), shown)
 
 
 def transposed(project: Project, name: str, shown: Confusion) -> Project:
@@ -116,7 +145,7 @@ def with_transposed_costs(project: Project, labels: tuple[str, ...]) -> Project:
 def _for_all_alike(
     project: Project, name: str, shown: Confusion, change: Callable[[Confusion], Confusion]
 ) -> Project:
-    """Changes the classes of every typed matrix that has the shown one's, so they stay comparable."""
+    """Changes every typed matrix that has the shown one's classes, so they stay comparable."""
     project = _put(project, name, shown)
     alike = set(shown.labels)
     matrices = {n: change(m) if set(m.labels) == alike else m for n, m in project.matrices.items()}

@@ -11,7 +11,7 @@ from core.edits.data import checked_name
 from core.errors import InputError
 from core.project import Project
 from core.reading.habits import is_missing
-from core.text import parse_number, quoted, unused_name
+from core.text import parse_number, quoted, split_cells, unused_name
 
 
 def with_results(project: Project, results: Results) -> Project:
@@ -62,6 +62,15 @@ def with_cells(results: Results, row: int, column: int, cells: Sequence[Sequence
                 raise InputError(f"{quoted(text)} is not a number.")
             results.values[row + down, column + across] = np.nan if value is None else value
     return results
+
+
+def pasted_numbers(text: str) -> list[list[str]] | None:
+    """Cells to paste into the table; None for a table with titles, which is to be read whole."""
+    cells = split_cells(text)
+    if cells is None or len(cells) == len(cells[0]) == 1:
+        return cells
+    texts = (cell for row in cells for cell in row if not is_missing(cell))
+    return cells if all(parse_number(cell) is not None for cell in texts) else None
 
 
 def with_model_renamed(results: Results, place: int, name: str) -> Results:

@@ -1,0 +1,78 @@
+"""Start-up: the application, its first window, and loading the rest behind it."""
+
+import gc
+import sys
+import threading
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+from gui import appearance, faults, fonts
+from gui.main_window import TABS, MainWindow
+from gui.menus import Menus
+
+_WARMED = ("core.reading.importer", "pandas", "scipy.special", *(own for own, _ in TABS.values()))
+_windows: list[MainWindow] = []
+
+
+def make_application() -> QApplication:
+    """The one application, named and themed, with no window yet."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(application, QApplication)
+    if application.applicationName() != "Foldwise":
+        application.setApplicationName("Foldwise")
+        application.setDesktopFileName("foldwise")
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        application.setOrganizationName("Foldwise")
+        application.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))
+        fonts.ensure_font()
+        appearance.apply(application)
+        _collect_garbage_on_this_thread(application)
+    return application
+
+
+def _collect_garbage_on_this_thread(application: QApplication) -> None:
+    """Left to itself Python collects on any thread, and a widget may die only on its own."""
+
+    def collect() -> None:
+        counts, limits = gc.get_count(), gc.get_threshold()
+        due = [age for age in range(3) if counts[age] > limits[age]]
+        if due:
+            gc.collect(due[-1])
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def new_window() -> MainWindow:
+    window = MainWindow()
+    Menus(window, new_window)
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _windows.append(window)
+    window.destroyed.connect(lambda: _windows.remove(window))
+    window.show()
+    return window
+
+
+def _warm_up() -> None:
+    for module in _WARMED:
+        import_module(module)
+    # What has been imported stays for good, so no collection need look at it again.
+    gc.freeze()
+
+
+def run_window(arguments: Sequence[str]) -> int:
+    application = make_application()
+    window = new_window()
+    faults.install(window)
+    QTimer.singleShot(50, threading.Thread(target=_warm_up, name="warm-up").start)
+    if arguments:
+        QTimer.singleShot(0, lambda: window.desk.opener.open_files([Path(a) for a in arguments]))
+    return application.exec()

@@ -1,0 +1,53 @@
+"""What the tabs of one window share. They reach each other only through it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.rows import RowSelection
+from core.edits.matrices import with_new_matrix
+from core.edits.results import blank_results, with_results
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.opener import Opener
+
+
+class Desk(QObject):
+    """`working_wanted` gives a metric's or test's key, a model's name, and a second model's."""
+
+    tab_wanted = Signal(str)
+    view_changed = Signal()
+    working_wanted = Signal(str, str, str)
+    figure_wanted = Signal(str)
+    told = Signal(str)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.document = Document(self)
+        self.jobs = Jobs(self)
+        self.opener = Opener(window, self.document, self.jobs.runner())
+        self.opener.opened.connect(self.tab_wanted)
+        # The rows behind a cell, for the Data tab to show until the next change.
+        self.rows: RowSelection | None = None
+        self.document.changed.connect(self._forget_rows)
+
+    def _forget_rows(self) -> None:
+        self.rows = None
+
+    def show_rows(self, rows: RowSelection) -> None:
+        self.rows = rows
+        self.tab_wanted.emit("Data")
+
+    def type_matrix(self) -> None:
+        self.document.edit("New matrix", lambda project: with_new_matrix(project, project.classes))
+        self.tab_wanted.emit("Matrix")
+
+    def type_results(self) -> None:
+        self.document.edit("New table", lambda project: with_results(project, blank_results()))
+        self.tab_wanted.emit("Compare")
+
+    @property
+    def ways_in(self) -> dict[str, Callable[[], None]]:
+        """What an empty tab offers."""
+        return {"Open a file…": self.opener.choose_files, "Paste a table": self.opener.paste}

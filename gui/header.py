@@ -1,0 +1,92 @@
+"""The strip above the tabs: what is open, the positive class, and which models are shown."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from core.analysis.sentences import data_summary
+from core.charts.chart import shortened, style_of
+from core.edits.data import with_only_shown, with_positive, with_shown
+from core.project import Project
+from gui import theme
+from gui.document import Document
+from gui.widgets.controls import Choice, menu_button
+from gui.widgets.labels import Elided, no_mnemonic, tip
+from gui.widgets.layouts import labelled, row
+from gui.widgets.swatch import SWATCH_SIZE, swatch
+
+# More models than this, or longer names, go into a menu.
+_MOST_BOXES = 5
+_MOST_LETTERS = 52
+
+
+class Header(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._drawn: object = None
+        self.summary, self.positive = Elided(bold=True), Choice("Positive class", 9)
+        self.positive.on_choice(self._choose_positive)
+        self._positive_part = labelled("Positive &class", self.positive)
+        self.boxes = [QCheckBox() for _ in range(_MOST_BOXES)]
+        for place, box in enumerate(self.boxes):
+            box.setIconSize(SWATCH_SIZE)
+            box.clicked.connect(partial(self._toggle, place))
+        self.models = menu_button("Models", {})
+        self.models.menu().aboutToShow.connect(self._fill_menu)
+        layout = row(self.summary, None, *self.boxes, self.models, self._positive_part, gap=12)
+        layout.setContentsMargins(10, 4, 8, 2)
+        self.setLayout(layout)
+        document.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        project = self._document.project
+        classes, names = project.classes, project.names
+        positive = classes[project.positive_in(classes)] if classes else None
+        summary = data_summary(project) or ("Typed in" if not project.is_empty else "")
+        drawn = (summary, classes, positive, names, project.hidden, theme.ink())
+        if drawn == self._drawn:
+            return
+        self._drawn = drawn
+        self.summary.setText(summary)
+        self.positive.offer(classes, positive)
+        self._positive_part.setVisible(bool(classes))
+        self._show_models(project)
+
+    def _show_models(self, project: Project) -> None:
+        names = project.names
+        fits = len(names) <= _MOST_BOXES and len("".join(names)) <= _MOST_LETTERS
+        boxed = names if fits and (len(names) > 1 or project.hidden & set(names)) else []
+        for place, box in enumerate(self.boxes):
+            box.setVisible(place < len(boxed))
+        for box, name in zip(self.boxes, boxed, strict=False):
+            box.setText(no_mnemonic(name))
+            box.setToolTip(tip(f"Show or hide {name} in every tab"))
+            box.setIcon(swatch(theme.ink(), style_of(project, name)))
+            box.setChecked(name not in project.hidden)
+        self.models.setVisible(not fits)
+        self.models.setText(f"{len(project.shown_names)} of {len(names)} models")
+
+    def _fill_menu(self) -> None:
+        menu, project = self.models.menu(), self._document.project
+        menu.clear()
+        menu.addAction("Show &all", partial(self._show_only, project.names))
+        menu.addAction("Show &none", partial(self._show_only, []))
+        menu.addSeparator()
+        for place, name in enumerate(project.names):
+            mark = "" if name in project.hidden else "\t✓"
+            icon = swatch(theme.ink(), style_of(project, name))
+            text = no_mnemonic(shortened(name, 60)) + mark
+            menu.addAction(icon, text, partial(self._toggle, place))
+
+    def _toggle(self, place: int, *_: object) -> None:
+        name = self._document.project.names[place]
+        shown = name in self._document.project.hidden
+        label = "Show a model" if shown else "Hide a model"
+        self._document.edit(label, lambda project: with_shown(project, name, shown))
+
+    def _show_only(self, names: list[str]) -> None:
+        self._document.edit("Show or hide models", lambda project: with_only_shown(project, names))
+
+    def _choose_positive(self, label: str) -> None:
+        self._document.edit("Change the positive class", lambda own: with_positive(own, label))

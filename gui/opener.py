@@ -1,0 +1,172 @@
+"""Brings files and pasted text into the document: in the background, asking where it has to."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from core.edits import readings
+from core.edits.data import opened, replaces_data, revised
+from core.errors import InputError, Progress
+from core.project import Project
+from core.reading.choices import Choices, Reading, Source
+from gui import recent
+from gui.document import Document
+from gui.jobs import Runner
+from gui.widgets.messages import Notice
+
+PROJECT_SUFFIX = ".foldwise"
+_TABLES = "csv tsv txt tab dat arff gz xlsx xlsm xls ods"
+_FILTERS = [
+    f"Tables and projects (*{PROJECT_SUFFIX} {' '.join(f'*.{one}' for one in _TABLES.split())})",
+    "All files (*)",
+]
+Then = Callable[[Reading], None]
+
+
+class Opener(QObject):
+    """A reading that fails or is cancelled changes nothing, and `notice` says why.
+
+    `before_replacing` is handed each step that would replace the open data, to take or to drop.
+    `open_project` is handed a project file. `input_paths` are all the files that have been read.
+    """
+
+    opened = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, runner: Runner) -> None:
+        super().__init__(window)
+        self._window, self._document, self._runner = window, document, runner
+        self.notice = Notice("error")
+        self.before_replacing: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        self.open_project: Callable[[Path], None] = lambda path: None
+        self.input_paths: set[Path] = set()
+        document.changed.connect(self.notice.hide)
+
+    def choose_files(self) -> None:
+        self._ask_for_files("Open", self.open_files)
+
+    def choose_more_files(self) -> None:
+        self._ask_for_files("Add a file", self.add_files)
+
+    def _ask_for_files(self, title: str, then: Callable[[list[Path]], None]) -> None:
+        dialog = QFileDialog(self._window, title, recent.last_folder())
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.setNameFilters(_FILTERS)
+        dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+        dialog.open()
+
+    def open_files(self, paths: Sequence[Path], remember: bool = True) -> None:
+        if not any(path.suffix.lower() == PROJECT_SUFFIX for path in paths):
+            self._open([readings.unread_file(path) for path in paths], paths if remember else ())
+        elif len(paths) == 1:
+            self.open_project(paths[0])
+        else:
+            self.complain(InputError("A project is opened by itself, with no other files."))
+
+    def paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        urls = clipboard.mimeData().urls() if clipboard.mimeData() else []
+        if files := [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]:
+            self.open_files(files)
+        else:
+            self.open_text(clipboard.text())
+
+    def open_text(self, text: str) -> None:
+        if text.strip():
+            self._open([readings.unread_text(text)], ())
+        else:
+            self.complain(InputError("There is nothing to paste. Copy a table first."))
+
+    def add_files(self, paths: Sequence[Path]) -> None:
+        if self._document.project.reading is None:
+            self.open_files(paths)
+            return
+        added = [readings.unread_file(path) for path in paths]
+        self.revise("Add a file", lambda own, progress: readings.with_sources(own, added, progress))
+
+    def reload(self) -> None:
+        self.revise("Reload", readings.read_again)
+
+    def review(self) -> None:
+        """Opens the import dialog on what is open."""
+        if reading := self._document.project.reading:
+            self._ask(reading, partial(self._apply, "Change the import", reading))
+
+    def revise(self, label: str, revision: readings.Revision) -> None:
+        """Reads the open files another way, keeping the work that has been done on them."""
+        if reading := self._document.project.reading:
+            self._read(partial(revision, reading), partial(self._apply, label, reading))
+
+    def _apply(self, label: str, before: Reading, after: Reading) -> None:
+        now = self._document.project.reading
+        if now is None or now.plans is not before.plans or now.choices != before.choices:
+            self.complain(InputError(f"{label}: the data changed meanwhile. Please do it again."))
+        elif after is not before:
+            self._edit(label, revised, after)
+
+    def _open(self, sources: Sequence[Source], paths: Sequence[Path]) -> None:
+        def take(reading: Reading) -> None:
+            if self._edit("Open", opened, reading):
+                if paths:
+                    recent.remember(paths)
+                self.opened.emit(_tab_for(reading))
+
+        def offer(reading: Reading) -> None:
+            if replaces_data(reading):
+                self.before_replacing(partial(take, reading))
+            else:
+                take(reading)
+
+        self._read(partial(readings.read, sources, Choices()), offer)
+
+    def _edit(
+        self, label: str, change: Callable[[Project, Reading], Project], reading: Reading
+    ) -> bool:
+        self.input_paths |= {source.path for source in reading.sources if source.path}
+        try:
+            self._document.edit(label, lambda project: change(project, reading))
+        except InputError as error:
+            self.complain(error)
+            return False
+        return True
+
+    def _read(self, work: Callable[[Progress], Reading], then: Then) -> None:
+        def settle(reading: Reading) -> None:
+            if reading.error and not reading.error.flag:
+                self.complain(
+                    reading.error, partial(self._ask, reading, then) if reading.plans else None
+                )
+            elif reading.error or reading.question:
+                self._ask(reading, then)
+            else:
+                then(reading)
+
+        self.notice.hide()
+        self._runner.start(work, settle, self.complain, "Reading")
+
+    def _ask(self, reading: Reading, then: Then) -> None:
+        from gui.dialogs.importing import ImportDialog
+
+        self.notice.hide()
+        dialog = ImportDialog(self._window, reading)
+        dialog.accepted.connect(lambda: then(dialog.reading))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def complain(self, error: InputError, review: Callable[[], None] | None = None) -> None:
+        offers = {"Review the import…": review} if review else {}
+        self.notice.say(str(error), offers | {"Dismiss": self.notice.hide})
+
+
+def _tab_for(reading: Reading) -> str:
+    """Where the answer is."""
+    if predictions := reading.predictions:
+        scored = any(model.scores for model in predictions.models)
+        return "ROC" if scored and len(predictions.classes) == 2 else "Matrix"
+    if reading.results:
+        return "Compare"
+    return "Experiment" if reading.dataset else "Matrix"

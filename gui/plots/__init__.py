@@ -1,0 +1,1 @@
+"""Draws charts, for the screen and for exported figures."""

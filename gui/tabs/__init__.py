@@ -1,0 +1,1 @@
+"""The tabs. Each shows the one Project, and none calls another."""

@@ -1,0 +1,123 @@
+"""A confusion or cost matrix with its heat, its totals and both axes named."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QSizePolicy, QWidget
+
+from core.charts.chart import shortened
+from core.charts.matrices import HeatMatrix
+from core.report.sheet import Cell
+from core.text import exact
+from gui import theme
+from gui.widgets.grid import Grid
+from gui.widgets.layouts import row
+from gui.widgets.table import CENTRE, Cells
+
+_OUTCOMES = {
+    (True, True): "true positives",
+    (True, False): "false negatives (misses)",
+    (False, True): "false positives (false alarms)",
+    (False, False): "true negatives",
+}
+
+
+class _MatrixCells(Cells):
+    def __init__(self, matrix: HeatMatrix, positive: int, totals: bool, editable: bool) -> None:
+        self.matrix, self._positive, self._editable = matrix, positive, editable
+        self.size = len(matrix.labels)
+        self.rows = self.columns = self.size + (totals and matrix.totals is not None)
+
+    def _inside(self, row: int, column: int) -> bool:
+        return row < self.size and column < self.size
+
+    def cell(self, row: int, column: int) -> Cell:
+        matrix, totals = self.matrix, self.matrix.totals
+        if totals and not self._inside(row, column):
+            sums = totals.actual if row < self.size else totals.predicted
+            total = totals.total if row == column else sums[min(row, column)].item()
+            return Cell(f"{total:,}", total)
+        about = f"Actually {matrix.labels[row]}, predicted {matrix.labels[column]}"
+        if self.size == 2:
+            about += f": {_OUTCOMES[row == self._positive, column == self._positive]}"
+        return Cell(matrix.text(row, column), matrix.number(row, column), about, strong=True)
+
+    def column_title(self, column: int) -> str:
+        return self.matrix.labels[column] if column < self.size else "Total"
+
+    def row_title(self, row: int) -> str:
+        return self.column_title(row)
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        return CENTRE
+
+    def background(self, row: int, column: int) -> QColor:
+        if not self._inside(row, column):
+            return QColor(theme.ink().window)
+        matrix = self.matrix
+        return theme.ink().heat(int(matrix.styles[row, column]), matrix.strengths[row, column])
+
+    def typed(self, row: int, column: int) -> str | None:
+        editable = self._editable and self._inside(row, column)
+        return exact(self.matrix.typed[row, column].item()) if editable else None
+
+
+class _FittedGrid(Grid):
+    def fit(self) -> None:
+        """Cells fill the room, down to the least that their text needs."""
+        count, room = max(self.cells.rows, 1), self.maximumViewportSize()
+        last = self.cells.cell(count - 1, count - 1).text if self.cells.rows else ""
+        narrowest = max(self.fontMetrics().horizontalAdvance(last) + 12, theme.em(self, 2.9))
+        self.horizontalHeader().setDefaultSectionSize(max(room.width() // count, narrowest))
+        self.verticalHeader().setDefaultSectionSize(
+            max(room.height() // count, theme.em(self, 1.3))
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+        super().resizeEvent(event)
+
+
+class MatrixGrid(QWidget):
+    """A `compact` one has no totals and cannot be edited."""
+
+    def __init__(self, name: str, compact: bool = False) -> None:
+        super().__init__()
+        self._compact = compact
+        self.matrix: HeatMatrix | None = None
+        self.grid = _FittedGrid(name)
+        self.grid.setFrameShape(QFrame.Shape.StyledPanel)
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setLayout(row(self.grid))
+        if compact:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self.grid.setMinimumSize(1, 1)
+        self._make_room_for_captions()
+
+    def _make_room_for_captions(self) -> None:
+        self.setContentsMargins(theme.em(self, 1.15), theme.em(self, 1.15), 0, 0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.em(self, 16), theme.em(self, 5.7 if self._compact else 12))
+
+    def show_matrix(self, matrix: HeatMatrix, positive: int) -> None:
+        before, self.matrix = self.matrix, matrix
+        self.grid.present(_MatrixCells(matrix, positive, not self._compact, not self._compact))
+        widest = max(matrix.labels, key=len)
+        width = self.fontMetrics().horizontalAdvance(shortened(widest, 16)) + 14
+        self.grid.verticalHeader().setFixedWidth(max(width, theme.em(self, 3)))
+        if before is None or before.labels != matrix.labels:
+            self.grid.titles_changed()
+        self._make_room_for_captions()
+        self.grid.fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        cells = self.grid.viewport().geometry().translated(self.grid.pos())
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme.ink().muted))
+            painter.drawText(
+                QRect(cells.left(), 0, cells.width(), self.grid.y()), CENTRE, "Predicted"
+            )
+            painter.rotate(-90)
+            painter.drawText(
+                QRect(-cells.bottom(), 0, cells.height(), self.grid.x()), CENTRE, "Actual"
+            )

@@ -1,0 +1,163 @@
+"""Shows a Sheet of results, sorted by a click on a column's title."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QIcon, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+
+from core.labels import natural_order
+from core.report.sheet import FORMS, Cell, Sheet
+from gui import theme
+from gui.widgets.swatch import SWATCH_SIZE
+from gui.widgets.table import LEFT, RIGHT, Cells, Table
+
+# Longer sheets make their rows on demand, and sorting would make them all.
+_MOST_SORTED = 2000
+_MEASURED_ROWS = 24
+FORM_NAMES = {"latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
+
+
+class _SheetCells(Cells):
+    def __init__(
+        self, sheet: Sheet, order: range | list[int], icons: Callable[[str], QIcon] | None
+    ) -> None:
+        self.sheet, self.order, self._icons = sheet, order, icons
+        self.rows, self.columns = len(sheet.rows), len(sheet.headers)
+        self._alignments: dict[int, Qt.AlignmentFlag] = {}
+
+    def cell(self, row: int, column: int) -> Cell:
+        return self.sheet.rows[self.order[row]][column]
+
+    def column_title(self, column: int) -> str:
+        return self.sheet.headers[column]
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        if column not in self._alignments:
+            self._alignments[column] = RIGHT if self.sheet.is_numeric(column) else LEFT
+        return self._alignments[column]
+
+    def icon(self, row: int, column: int) -> QIcon | None:
+        return self._icons(self.cell(row, 0).text) if self._icons and column == 0 else None
+
+
+class SheetTable(Table):
+    """`row_chosen` and `row_opened` give a row's place in the sheet, however it is sorted.
+
+    With `most_rows`, it is just as tall as its rows, up to that many.
+    """
+
+    row_chosen = Signal(int)
+    row_opened = Signal(int)
+
+    def __init__(self, name: str, most_rows: int | None = None) -> None:
+        super().__init__(name)
+        self.sheet = Sheet(name, [], [])
+        self.icons: Callable[[str], QIcon] | None = None
+        self._most_rows = most_rows
+        self._order: range | list[int] = range(0)
+        self._widths: list[int] = []
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setIconSize(SWATCH_SIZE)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        header.sortIndicatorChanged.connect(self._arrange)
+        self.clicked.connect(lambda index: self.row_chosen.emit(self._order[index.row()]))
+        self.activated.connect(lambda index: self.row_opened.emit(self._order[index.row()]))
+        self.menu_opening.connect(self._add_forms)
+        if most_rows:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        before, self.sheet = self.sheet, sheet
+        if list(before.headers) != list(sheet.headers):
+            self._widths = []
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._arrange()
+        self._measure()
+        if len(before.rows) != len(sheet.rows):
+            self.updateGeometry()
+
+    @property
+    def current_row(self) -> int | None:
+        index = self.currentIndex()
+        return self._order[index.row()] if index.isValid() else None
+
+    def go_to(self, place: int) -> None:
+        """Selects a row of the sheet."""
+        row = self._order.index(place)
+        if row != self.currentIndex().row():
+            self.selectRow(row)
+
+    def _arrange(self) -> None:
+        header, rows = self.horizontalHeader(), self.sheet.rows
+        column = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        sorts = 0 <= column < len(self.sheet.headers) and (len(rows) <= _MOST_SORTED or column == 0)
+        self._order = range(len(rows))
+        if sorts and len(rows) > _MOST_SORTED:
+            self._order = self._order if descending else self._order[::-1]
+        elif sorts:
+            keys = [_sort_key(row[column], descending) for row in rows]
+            self._order = sorted(self._order, key=keys.__getitem__, reverse=descending)
+        header.setSortIndicatorShown(sorts)
+        self.present(_SheetCells(self.sheet, self._order, self.icons))
+
+    def _measure(self) -> None:
+        """Columns only ever widen while the titles stay, so that a drag does not shake them."""
+        plain, bold = self.fontMetrics(), QFontMetrics(theme.scaled_font(bold=True))
+        widths = [plain.horizontalAdvance(title) for title in self.sheet.headers]
+        for row in self.sheet.rows[: _MEASURED_ROWS if len(widths) < 40 else 2]:
+            own = ((bold if cell.strong else plain).horizontalAdvance(cell.text) for cell in row)
+            widths = list(map(max, widths, own))
+        widths = [min(width, theme.em(self, 30)) + 14 for width in widths]
+        if self.icons and widths:
+            widths[0] = min(widths[0], theme.em(self, 12)) + SWATCH_SIZE.width() + 6
+        self._widths = list(map(max, widths, self._widths or widths))
+        self._spread()
+
+    def _spread(self) -> None:
+        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, width + min(spare, theme.em(self, 6)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+        if self._most_rows:
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        if not self._most_rows:
+            return super().sizeHint()
+        rows = (
+            min(len(self.sheet.rows), self._most_rows) * self.verticalHeader().defaultSectionSize()
+        )
+        scrolls = sum(self._widths) > self.viewport().width()
+        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
+        height = self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth()
+        return QSize(theme.em(self, 14), height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.em(self, 8), self.sizeHint().height() if self._most_rows else 60)
+
+    def _add_forms(self, menu: QMenu) -> None:
+        if len(self.sheet.rows) <= _MOST_SORTED:
+            forms = menu.addMenu("Copy &as")
+            for form, name in FORM_NAMES.items():
+                forms.addAction(name, partial(copy_as, self.sheet, form))
+
+
+def copy_as(sheet: Sheet, form: str) -> None:
+    QGuiApplication.clipboard().setText(FORMS[form](sheet))
+
+
+def _sort_key(cell: Cell, descending: bool) -> tuple[bool, float, object]:
+    """Cells with no number come last either way."""
+    return (cell.number is None) != descending, cell.number or 0.0, natural_order(cell.text)
