@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from core.errors import InputError
 from core.text import listed, quoted
@@ -11,40 +11,9 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 _WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(0|[1-9]\d*)(?:[.,]0*)?")
 _EXPONENT_FORM = re.compile(r"[-+]?\d[.,]\d+[eE]\+\d\d")
 
-YES = frozenset(
-    [
-        "1",
-        "true",
-        "yes",
-        "+",
-        "positive",
-        "pos",
-        "sim",
-        "positivo",
-        "verdadeiro",
-        "כן",
-        "חיובי",
-        "genuine",
-    ]
-)
-NO = frozenset(
-    [
-        "0",
-        "-1",
-        "false",
-        "no",
-        "-",
-        "negative",
-        "neg",
-        "não",
-        "nao",
-        "negativo",
-        "falso",
-        "לא",
-        "שלילי",
-        "impostor",
-    ]
-)
+_YES = "1 true yes + positive pos present genuine sim positivo verdadeiro כן חיובי"
+_NO = "0 -1 false no - negative neg absent impostor não nao negativo falso לא שלילי"
+YES, NO = frozenset(_YES.split()), frozenset(_NO.split())
 # One letter means yes only beside its own opposite.
 _INITIALS = {("p", "n"), ("y", "n"), ("t", "f"), ("s", "n")}
 
@@ -63,6 +32,14 @@ def tidy_label(text: str) -> str:
 def label_key(text: str) -> str:
     """Equal for two spellings of one class."""
     return tidy_label(text).casefold()
+
+
+def synonyms(keys: Collection[str]) -> dict[str, str]:
+    """Where two label keys are a yes and a no, which of them each word for yes or no means."""
+    yes, no = YES.intersection(keys), NO.intersection(keys)
+    if len(keys) != 2 or not yes or not no:
+        return {}
+    return dict.fromkeys(YES, min(yes)) | dict.fromkeys(NO, min(no))
 
 
 def default_labels(size: int) -> tuple[str, ...]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+import numpy as np
+
 from core.data import DataSet, Integers, Predictions, Results
 from core.errors import InputError
 from core.metrics.confusion import Confusion, Costs
@@ -190,6 +192,10 @@ class Reading:
         texts = dict.fromkeys(question.text for question in self.questions)
         flags = dict.fromkeys(question.flag for question in self.questions)
         return Question(" ".join(texts), " and ".join(flags))
+
+    def leave_out(self, table: Table, rows: Integers, reason: str) -> None:
+        if len(rows):
+            self.left_out.append(LeftOut(table.name, reason, table.lines_of(np.sort(rows))))
 
     @property
     def all_notes(self) -> list[str]:

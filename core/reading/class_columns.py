@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.data import Integers
-from core.labels import label_key
-from core.reading.habits import mentions, only_says
+from core.labels import label_key, synonyms
+from core.reading.habits import PERHAPS_MISSING, mentions, only_says
 from core.reading.table import Column
 
 _BEFORE_CLASS = re.compile(r"^|(?<=[ _.(=:\[-])|(?<=[^\W\d_])(?=\d)")
@@ -36,6 +37,25 @@ def largest(columns: Sequence[Column]) -> Integers:
     return np.asarray(np.argmax([np.nan_to_num(column.sample.numbers) for column in columns], 0))
 
 
+def sampled_keys(column: Column) -> NDArray[np.str_]:
+    """Each sampled row's label key, or "" where it has none."""
+    codes, keys = column.sample.keys()
+    return np.array([*keys, ""])[codes]
+
+
+def agreement_with_largest(columns: Mapping[str, Column], labelled: Column) -> float:
+    """The share of sampled rows whose label is the class with the highest probability."""
+    winners = np.array(list(columns))[largest(list(columns.values()))]
+    return float((winners == sampled_keys(labelled)).mean())
+
+
+def shared_start(names: Sequence[str]) -> str:
+    start = names[0] if names else ""
+    while not all(name.startswith(start) for name in names):
+        start = start[:-1]
+    return start
+
+
 def _splits(name: str) -> Iterator[tuple[str, str]]:
     """The ways to read a name as a stem and a class, the longest class first."""
     for cut in _BEFORE_CLASS.finditer(name):
@@ -50,31 +70,29 @@ def _splits(name: str) -> Iterator[tuple[str, str]]:
 
 def named_groups(numeric: Sequence[Column], classes: Collection[str]) -> list[ClassColumns]:
     """Columns whose names carry a class: `yes`, `p1`, `P (y=1)`, `Model (1)` or `yes_prob`."""
-    splits = {column.name: list(_splits(column.name)) for column in numeric if column.named}
-    by_name = {column.name: column for column in numeric}
+    meant = synonyms(classes)
+    by_stem: dict[str, dict[str, Column]] = defaultdict(dict)
     known: dict[str, dict[str, Column]] = defaultdict(dict)
-    for name, ways in splits.items():
+    for column in (column for column in numeric if column.named):
+        ways = [(stem, meant.get(label, label)) for stem, label in _splits(column.name)]
+        for stem, label in ways:
+            by_stem[stem].setdefault(label, column)
         if way := next((way for way in ways if way[1] in classes), None):
-            known[way[0]].setdefault(way[1], by_name[name])
+            known[way[0]].setdefault(way[1], column)
     groups = []
     for stem, columns in known.items():
-        taken = {column.name for column in columns.values()}
-        others = {
-            label: by_name[name]
-            for name, ways in splits.items()
-            for own, label in ways
-            if stem and own == stem and name not in taken
-        }
+        siblings = by_stem[stem].items() if stem else ()
+        others = {label: column for label, column in siblings if column not in columns.values()}
         # A class may have a column though no row is actually in it.
-        for whole in (columns, columns | others):
-            if sums_to_one(list(whole.values())):
-                groups.append(ClassColumns(stem, whole))
-                break
-        else:
-            lone = len(columns) == 1 and len(classes) <= 3 and _says_class_follows(stem, columns)
-            each = len(columns) == len(classes) > 2 and mentions(stem, "score", "predicted")
-            if each or (lone and not any(label.isdigit() for label in others)):
-                groups.append(ClassColumns(stem, columns))
+        covering = columns.keys() >= set(classes) - PERHAPS_MISSING
+        lone = len(columns) == 1 and len(classes) <= 3 and not any(map(str.isdigit, others))
+        each = len(columns) == len(classes) > 2 and mentions(stem, "score", "predicted")
+        if sums_to_one(list(columns.values())):
+            groups.append(ClassColumns(stem, columns))
+        elif covering and sums_to_one([*columns.values(), *others.values()]):
+            groups.append(ClassColumns(stem, columns | others))
+        elif each or (lone and _says_class_follows(stem, columns)):
+            groups.append(ClassColumns(stem, columns))
     return groups
 
 

@@ -92,8 +92,8 @@ def is_workbook(path: Path) -> bool:
 
 
 def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
-    with path.open("rb") as file:
-        packed = file.read(2) == _GZIP
+    with path.open("rb") as raw:
+        packed = raw.read(2) == _GZIP
 
     def open_bytes() -> IO[bytes]:
         return cast("IO[bytes]", gzip.open(path)) if packed else path.open("rb")

@@ -2,55 +2,89 @@
 
 import numpy as np
 
-from core.data import DataSet, Feature
+from core.data import DataSet, Feature, Mask
+from core.labels import conventional_positive, find_label, label_key, tidy_label
 from core.reading.choices import Plan, Reading, Role
-from core.reading.habits import only_says
-from core.reading.structure import counts_rows
-from core.reading.table import Column, LeftOut
+from core.reading.habits import only_says, words
+from core.reading.pairing import shared_codes
+from core.reading.structure import counts_rows, named_as_id
+from core.reading.table import Column
 from core.reading.truth import find_truth, named_as_class
 from core.reading.vocabulary import Vocabulary
 
+# With fewer values, "subject" or "image" is as likely a feature as an id.
+_MOST_LEVELS = 20
 
-def plan_dataset(plan: Plan) -> None:
+
+def read_dataset(reading: Reading, plan: Plan) -> None:
+    if reading.dataset:
+        raise plan.error("Only one data set can be open at a time.")
+    column = _plan(plan)
+    vocabulary = Vocabulary([column])
+    truth = vocabulary.encode(column)
+    known = truth >= 0
+    reading.leave_out(plan.table, np.flatnonzero(~known), "with no class")
+    if len(vocabulary.classes) < 2:
+        raise plan.error("Every row is of one class.", "--truth COL", column.name)
+    features = tuple(_feature(plan, feature, known) for feature in plan.having(Role.FEATURE))
+    ids = tuple(_id(own, known) for own in plan.having(Role.ID) if not own.all_different)
+    reading.notes += vocabulary.notes
+    reading.dataset = DataSet(vocabulary.classes, truth[known], features, column.name, ids=ids)
+    reading.positive = _positive(reading.dataset, reading.choices.positive)
+
+
+def _plan(plan: Plan) -> Column:
     table = plan.table
-    if table.declared and not plan.first(Role.TRUTH) and "class" not in table.declared.values():
+    in_arff = table.declared and "class" not in table.declared.values()
+    if in_arff and plan.free and not plan.first(Role.TRUTH):
         named = [column for column in plan.free if named_as_class(column) and column.labels]
         plan.give((named or plan.free)[-1], Role.TRUTH, "In an ARFF file the class comes last.")
-    find_truth(plan)
+    truth = find_truth(plan)
     for column in plan.free:
-        distinct = column.variety > 0.95 and not column.fractional and table.rows > 20
-        named = only_says(column.name, "id") or (not column.named and table.has_header)
-        if counts_rows(column) or (distinct and (named or not column.numeric)):
-            plan.give(
-                column, Role.ID, "It is different in every row, so nothing can be learnt from it."
-            )
+        if reason := _id_reason(plan, column):
+            plan.give(column, Role.ID, reason)
         elif table.declared.get(column.name) == "meta":
             plan.give(column, Role.UNUSED, "The file declares that it is no feature.")
         else:
             plan.give(column, Role.FEATURE, "Nominal." if _is_nominal(plan, column) else "Numeric.")
+    return truth
+
+
+def _id_reason(plan: Plan, column: Column) -> str:
+    if column.fractional:
+        return ""
+    distinct = column.variety > 0.95 and plan.table.rows > _MOST_LEVELS
+    index = not column.named and plan.table.has_header
+    if counts_rows(column) or (distinct and (index or not column.numeric)):
+        return "It is different in every row, so nothing can be learnt from it."
+    many = column.variety * len(column.sample.values) > _MOST_LEVELS
+    surely = "id" in words(column.name)
+    # A pain_index or a product_name is a feature.
+    if (surely and named_as_id(column)) or (many and only_says(column.name, "id")):
+        return "It is named as an id, so learning from it would leak."
+    return ""
 
 
 def _is_nominal(plan: Plan, column: Column) -> bool:
     return plan.table.declared.get(column.name) == "nominal" or not column.numeric
 
 
-def build_dataset(reading: Reading, plan: Plan) -> None:
-    table, column = plan.table, plan.having(Role.TRUTH)[0]
-    vocabulary = Vocabulary([column])
-    truth = vocabulary.encode(column)
-    known = truth >= 0
-    if not known.all():
-        lines = table.lines_of(np.flatnonzero(~known))
-        reading.left_out.append(LeftOut(table.name, "with no class", lines))
-    if len(vocabulary.classes) < 2:
-        raise plan.error("Every row is of one class.", "--truth COL", column.name)
-    features = []
-    for feature in plan.having(Role.FEATURE):
-        if _is_nominal(plan, feature):
-            codes, keys = feature.keys()
-            values = np.where(codes < 0, np.nan, codes)
-            features.append(Feature(feature.name, values[known], tuple(keys)))
-        else:
-            features.append(Feature(feature.name, table.numbers(feature)[known]))
-    reading.notes += vocabulary.notes
-    reading.dataset = DataSet(vocabulary.classes, truth[known], tuple(features), column.name)
+def _feature(plan: Plan, column: Column, rows: Mask) -> Feature:
+    if not _is_nominal(plan, column):
+        return Feature(column.name, plan.table.numbers(column)[rows])
+    codes, keys = column.keys()
+    spelt = {label_key(text): tidy_label(text) for text in reversed(column.coded[1])}
+    values = np.where(codes < 0, np.nan, codes)
+    return Feature(column.name, values[rows], tuple(spelt[key] for key in keys))
+
+
+def _id(column: Column, rows: Mask) -> Feature:
+    codes = shared_codes([column])[0]
+    return Feature(column.name, np.where(codes < 0, np.nan, codes)[rows])
+
+
+def _positive(dataset: DataSet, wanted: str | None) -> str:
+    if wanted is not None:
+        return find_label(wanted, dataset.classes)
+    rarest = dataset.classes[int(dataset.class_counts.argmin())]
+    return conventional_positive(dataset.classes) or rarest

@@ -4,41 +4,23 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
 
 from core.reading.table import decimal_votes
+from core.reading.typeset import TOKEN, aligned_rows, latex_row
 
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces", "&": "LaTeX"}
 # Text that is laid out for the eye, and has to be cut line by line.
 TYPESET = (" ", "&")
 # A mark that no text holds, for a file of one column.
 ONE_COLUMN = "\x1f"
-_TOKEN = re.compile(r'"[^"]*"|\[[^\[\]]*\]|\S+(?: ?(?:±|\+/-) ?\S+| \([\d.,]+\))?')
-_JOINS_WORDS = re.compile(r'["\[(±/]')
-_LAYOUT_LINES = 2000
-_LATEX_LAYOUT = re.compile(
-    r"(?<!\\)%.*|\\(?:begin|end)\{.*|\\(?:label|cline|cmidrule|cellcolor|rowcolor|color|textcolor)"
-    r"(?:\(.*?\)|\[.*?\])?\{.*?\}|\\multirow\{.*?\}\{.*?\}|\\\\(?:\[.*?\])?"
-)
 
 
 def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
-        return _aligned_rows(iter(lines))
+        return aligned_rows(iter(lines))
     if separator == "&":
-        return map(_latex_row, lines)
+        return map(latex_row, lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _latex_row(line: str) -> list[str]:
-    line = _LATEX_LAYOUT.sub("", line).replace(r"\pm", "±")
-    line = re.sub(r"\\multicolumn\{(\d{1,3})\}\{.*?\}([^&]*)", _spread_over_columns, line)
-    line = re.sub(r"\^\{.*?\}|\\[A-Za-z]+|(?<!\\)[${}]|_(?=\{)", "", line).replace("~", " ")
-    return [cell.replace("\\", "").strip() for cell in re.split(r"(?<!\\)&", line)]
-
-
-def _spread_over_columns(found: re.Match[str]) -> str:
-    return found[2] + "&" * (int(found[1]) - 1)
 
 
 def find_separator(lines: Sequence[str]) -> str:
@@ -60,7 +42,7 @@ def find_separator(lines: Sequence[str]) -> str:
         # Commas also stand in titles and numbers, so a rarer mark wins a close call.
         return next(mark for mark in marks if scores[mark] >= 0.74 * best)
     last = filled[len(filled) // 2 :]
-    spaced = sum(len(_TOKEN.findall(line)) > 1 for line in last)
+    spaced = sum(len(TOKEN.findall(line)) > 1 for line in last)
     has_numbers = any(re.search(r"(^|\s)[-*]?\d", line) for line in last)
     return " " if spaced == len(last) or (has_numbers and 2 * spaced > len(last)) else ONE_COLUMN
 
@@ -88,47 +70,3 @@ def find_decimal(rows: Sequence[Sequence[str]], separator: str) -> str:
     if not any(re.fullmatch(r"\s*[-+]?\d+,\d{3}\s*", cell) for cell in cells):
         return "."
     return "," if separator == ";" else ""
-
-
-def _aligned_rows(lines: Iterator[str]) -> Iterator[list[str]]:
-    """The cells of text that is set in columns by spaces."""
-    first = list(islice(lines, _LAYOUT_LINES))
-    extents = _extents([list(_TOKEN.finditer(line)) for line in first])
-    for line in chain(first, lines):
-        cells = line.split()
-        if len(cells) != len(extents) or _JOINS_WORDS.search(line):
-            cells = _placed(line, extents)
-        yield cells
-
-
-def _extents(lines: list[list[re.Match[str]]]) -> list[range]:
-    """Where each column stands on the page."""
-    widths = Counter(len(tokens) for tokens in lines if tokens)
-    common = [width for width, count in widths.items() if 50 * count >= widths.total()]
-    width = max(common, default=min(widths))
-    body = [tokens for tokens in lines if any(re.search(r"\d", token[0]) for token in tokens)]
-    if body:
-        width = min(width, max(len(tokens) for tokens in body[len(body) // 4 :]) + 1)
-    full = [tokens for tokens in lines if len(tokens) == width][-200:]
-    return [
-        range(min(token.start() for token in column), max(token.end() for token in column))
-        for column in zip(*full, strict=True)
-    ]
-
-
-def _placed(line: str, extents: list[range]) -> list[str]:
-    """In a line that lacks some cells, each goes to the column that it stands under."""
-    tokens = list(_TOKEN.finditer(line))
-    cells = [token[0].strip('"') for token in tokens]
-    if not 0 < len(tokens) < len(extents):
-        return cells
-    under = [_column_under(token, extents) for token in tokens]
-    if len(set(under)) < len(under):
-        return cells
-    placed = dict(zip(under, cells, strict=True))
-    return [placed.get(column, "") for column in range(len(extents))]
-
-
-def _column_under(token: re.Match[str], extents: list[range]) -> int:
-    overlaps = [min(token.end(), own.stop) - max(token.start(), own.start) for own in extents]
-    return overlaps.index(max(overlaps))

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.data import Folds, Integers, group_rows
+from core.data import Folds, Integers
 from core.labels import natural_order, tidy_label
 from core.reading.choices import Plan, Role
-from core.reading.habits import mentions
+from core.reading.habits import mentions, only_says
 from core.reading.pairing import combined, occurrences, shared_codes
 from core.reading.table import Column
-from core.text import counted
+from core.text import counted, quoted
 
 _REPEAT_IN_NAME = re.compile(r"rep(?:eat)?\W?(\d+)", re.I)
 
 
 def fold_columns(plan: Plan) -> list[Column]:
     """The data set first, then the repeat, then the fold."""
-    columns = [c for c in plan.having(Role.FOLD) if not c.blank().all()]
+    columns = [c for c in plan.having(Role.FOLD) if not c.sample.blank().all()]
     return plan.having(Role.DATASET) + sorted(columns, key=lambda c: not is_repeat(c))
 
 
@@ -42,39 +42,53 @@ def read_folds(
     plan: Plan, rows: Integers | slice, truth: Integers
 ) -> tuple[Folds | None, Integers | None]:
     """The folds of these rows of the table, and their cases if any case recurs."""
-    every = fold_columns(plan)
-    columns = [column.take(rows) for column in every]
-    levels = [_ranked(column) for column in columns]
-    varying = [place for place, (_, names) in enumerate(levels) if len(names) > 1]
     id_column = plan.first(Role.ID)
     ids = id_column.take(rows) if id_column else None
-    if not varying:
-        restarts = _restarts(ids) if ids else None
-        if restarts is None:
-            return None, _cases(plan, ids, truth, None)
-        count = int(restarts[-1]) + 1
-        plan.note(
-            f'"{id_column and id_column.name}" starts again {count - 1} times: {count} folds.'
-        )
-        return Folds(restarts, tuple(map(str, range(1, count + 1))), np.zeros(count, np.intp)), None
+    levels = [(column, *_ranked(column.take(rows))) for column in fold_columns(plan)]
+    levels = [level for level in levels if len(level[2]) > 1]
+    if not levels:
+        folds = ids and _folds_from_restarts(plan, ids)
+        return (folds, None) if folds else (None, _cases(plan, ids, truth, None))
 
-    codes, names = levels[varying[0]]
-    parts = [(name,) for name in names]
-    for inner, inner_names in (levels[place] for place in varying[1:]):
-        used, codes = np.unique(
-            codes.astype(np.int64) * len(inner_names) + inner, return_inverse=True
-        )
-        parts = [(*parts[u // len(inner_names)], inner_names[u % len(inner_names)]) for u in used]  # type: ignore[misc]
-    has_datasets = plan.use(every[varying[0]]).role is Role.DATASET
-    inner_parts = [part[has_datasets:] for part in parts]
-    only_repeats = is_repeat(columns[varying[-1]])
-    repeat_names = [_repeat_of(part, only_repeats) for part in inner_parts]
-    repeats = np.unique(repeat_names, return_inverse=True)[1]
-    datasets = tuple(part[0] for part in parts) if has_datasets else None
-    folds = Folds(codes, tuple(" / ".join(part) for part in parts), repeats, datasets)
+    outer, outer_codes, outer_names = levels[0]
+    codes = outer_codes
+    paths: list[tuple[str, ...]] = [(name,) for name in outer_names]
+    for _, inner, names in levels[1:]:
+        used, codes = np.unique(codes.astype(np.int64) * len(names) + inner, return_inverse=True)
+        paths = [(*paths[pair // len(names)], names[pair % len(names)]) for pair in used.tolist()]
+    has_datasets = plan.use(outer).role is Role.DATASET
+    # Where no case comes twice, an "iteration" is a fold and no repeat.
+    only_repeats = is_repeat(levels[-1][0]) and not (ids and ids.named and ids.all_different)
+    repeat_names = [_repeat_of(path[1:] if has_datasets else path, only_repeats) for path in paths]
+    folds = Folds(
+        codes,
+        tuple(" / ".join(path) for path in paths),
+        np.unique(repeat_names, return_inverse=True)[1],
+        tuple(path[0] for path in paths) if has_datasets else None,
+        _test_over_train(plan, rows, codes),
+    )
     if ids and not only_repeats and _numbers_rows_within(ids, folds):
         ids = None
-    return folds, _cases(plan, ids, truth, folds, levels[varying[0]][0] if has_datasets else None)
+    return folds, _cases(plan, ids, truth, folds, outer_codes if has_datasets else None)
+
+
+def _test_over_train(plan: Plan, rows: Integers | slice, codes: Integers) -> float | None:
+    """The mean size of a fold over that of a training set, where the file gives the latter."""
+    for column in plan.table.columns:
+        if only_says(column.name, "train size") and column.numeric:
+            sizes = np.bincount(codes)
+            trained = float((np.bincount(codes, column.numbers[rows]) / sizes).mean())
+            return float(sizes.mean()) / trained if 0 < trained < np.inf else None
+    return None
+
+
+def _folds_from_restarts(plan: Plan, ids: Column) -> Folds | None:
+    codes = _restarts(ids)
+    if codes is None:
+        return None
+    count = int(codes[-1]) + 1
+    plan.note(f"{quoted(ids.name)} starts again {counted(count - 1, 'time')}: {count} folds.")
+    return Folds(codes, tuple(map(str, range(1, count + 1))), np.zeros(count, np.intp))
 
 
 def _repeat_of(part: Sequence[str], only_repeats: bool) -> str:
@@ -136,11 +150,3 @@ def _cases(
         if in_fold.max() > in_repeat.max():
             plan.note(f'Some values of "{ids.name}" are in two folds of one repeat.')
     return cases
-
-
-def split_by(column: Column, rows: Integers | None) -> dict[str, Integers]:
-    """The rows under each of a column's values, in the order that the values first appear."""
-    own = column if rows is None else column.take(rows)
-    codes, keys = own.keys()
-    groups = sorted(filter(len, group_rows(codes + 1, len(keys) + 1)[1:]), key=lambda g: g[0])
-    return {own.text(g[0]).strip(): g if rows is None else rows[g] for g in groups}

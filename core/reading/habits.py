@@ -7,11 +7,14 @@ from functools import lru_cache
 _HABITS = {
     "truth": """true truth actual actuals obs observed groundtruth gt gold reference ytrue ytest
         yval expected real verdadeiro verdadeira verdade observado אמת אמיתי אמיתית בפועל""",
+    # Words for the truth that also stand in features' names, as in real_estate.
+    "everyday": "real expected reference",
     # Data sets call their class by these names, and some scripts their prediction.
     "class": """class classes label labels target targets y outcome response correct diagnosis
         classe rotulo alvo desfecho מחלקה תווית""",
     "predicted": """pred preds predict predicted prediction predictions ypred yhat hat estimate
-        guess classified previsto prevista previsao predito predita predicao חזוי תחזית חיזוי""",
+        guess classified scored
+        previsto prevista previsao predito predita predicao חזוי תחזית חיזוי""",
     "score": """score scores prob probs proba probas probability probabilities p pr phat yprob
         yscore yproba confidence conf decision logit logits margin similarity posterior
         distribution probabilidade escore pontuacao confianca ציון הסתברות""",
@@ -24,11 +27,25 @@ _HABITS = {
         מודל מסווג""",
     "dataset": "dataset datasets data set task problem benchmark corpus base dados conjunto",
     "weight": "weight weights peso",
+    "count": "count counts freq frequency n cases contagem frequencia",
+    "metric": "metric metrics measure metrica medida מדד",
+    "distance": "distance dist dissimilarity pvalue pval distancia מרחק",
+    "confidence": "confidence conf prob proba probability confianca",
+    # Numbers that stand beside scores or results, and are neither.
+    "aside": """threshold cutoff loss error residual time timestamp date year month day epoch age
+        sex gender idade sexo""",
+    "size": """n m d no size instances examples samples cases features attributes attrs dim
+        dimensions classes ir support pvalue instancias atributos""",
+    # The names of two columns that each hold one class's scores.
+    "one class": """genuine impostor imposter case cases control controls patients diseased healthy
+        positive positives negative negatives target nontarget mated nonmated""",
     # Words that add nothing, as in fold_number and model_name.
-    "filler": "name names id no nr num number key k test val function of de do nome",
+    "filler": "name names id no nr num number key k test val function standard of de do nome",
     "learner": """model clf classifier logreg logit logistic lr glm lda qda nb bayes knn nn svm svc
         tree dt cart forest rf gbm gb boost boosting xgb xgboost lgbm lightgbm catboost adaboost
         mlp ann cnn net bert baseline ensemble modelo j48""",
+    "total": "total totals sum all overall soma סהכ סכום",
+    "spread": "std stdev sd deviation variance se sem ci desvio",
     "summary": """mean means average averages avg median std stdev sd deviation variance se sem
         total totals sum all overall rank ranks ranking wins win ties losses best min max diff
         difference count media desvio soma mediana vitorias ממוצע סהכ סכום""",
@@ -39,7 +56,10 @@ _HABITS = {
         misclassification time runtime seconds erro erros custo perda שגיאה""",
     "cost": "cost costs custo custos עלות עלויות",
     "training": "train training treino treinamento אימון",
-    "held out": "test testing val valid validation dev holdout teste validacao בדיקה",
+    "validation": "val valid validation dev validacao",
+    "test": "test testing holdout teste בדיקה",
+    "of a metric": """value result percent rate balanced macro weighted micro fit log neg statistic
+        estimate""",
     "train size": "ntrain trainsize numberoftraininginstances",
     "test size": "ntest testsize numberoftestinginstances",
 }
@@ -54,6 +74,10 @@ _HEADER_HABITS = (
     "id",
     "model",
     "dataset",
+)
+METRIC_HABITS = (
+    *("higher", "lower", "score", "of a metric", "summary", "spread", "filler"),
+    *("training", "validation", "test"),
 )
 
 # Cells that stand for no value. The second kind can also be a class.
@@ -101,7 +125,13 @@ def names_a_fold(text: str) -> bool:
 def is_summary(text: str) -> bool:
     """Mean, "Avg. rank" or "Std dev", but not "Mean shift" or "Best first"."""
     rest = set(without(text, "summary", "higher", "lower", "score", "filler"))
-    return mentions(text, "summary") and rest <= {"dev", "standard", "padrao", "grand", "geral"}
+    return mentions(text, "summary") and rest <= {"dev", "padrao", "grand", "geral"}
+
+
+def is_metric(name: str) -> bool:
+    """Whether a name is that of a metric and nothing else."""
+    named = mentions(name, "higher", "lower", "score") or words(name) in (("value",), ("result",))
+    return named and not without(name, *METRIC_HABITS)
 
 
 def direction(name: str) -> bool | None:

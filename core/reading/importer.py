@@ -7,12 +7,12 @@ from pathlib import Path
 
 from core.errors import InputError, Progress, no_progress
 from core.labels import find_label
-from core.reading.choices import Choices, Kind, Plan, Reading, Role, Source
-from core.reading.dataset import build_dataset, plan_dataset
-from core.reading.joining import plan_score_list, plan_truth_file, stacked_lists, with_truth
+from core.reading.choices import Choices, Kind, Plan, Reading, Source
+from core.reading.dataset import read_dataset
+from core.reading.joining import add_truth, plan_of_lists, plan_truth_file, spread_counts
 from core.reading.kinds import find_kinds
 from core.reading.loader import load_file, load_hashed_file, load_text
-from core.reading.matrix import plan_matrix, read_confusion, read_costs
+from core.reading.matrix import read_confusions, read_costs
 from core.reading.predictions import build_predictions
 from core.reading.results import build_results
 from core.reading.results_roles import plan_results
@@ -58,19 +58,21 @@ def interpret(
         _build(reading, progress)
     except InputError as error:
         reading.error = error
-    for plan in reading.plans:
-        table = plan.table
-        if len(table.sheets) > 1 and not reading.sources[reading.plans.index(plan)].format.sheet:
-            sheets = listed(map(quoted, table.sheets), last="or")
-            plan.ask(f"Which sheet of {table.name} is to be read: {sheets}?", "--sheet NAME")
-            if reading.error:
-                reading.error = InputError(
-                    f"{reading.error} {plan.questions[-1].text}", flag="--sheet NAME"
-                )
+    for source, plan in zip(reading.sources, reading.plans, strict=False):
+        if len(source.table.sheets) > 1 and not source.format.sheet:
+            _ask_which_sheet(reading, plan)
     reading.questions[:0] = [question for plan in reading.plans for question in plan.questions]
     reading.notes[:0] = [note for plan in reading.plans for note in plan.notes]
     reading.left_out[:0] = [entry for plan in reading.plans for entry in plan.table.left_out]
     return reading
+
+
+def _ask_which_sheet(reading: Reading, plan: Plan) -> None:
+    sheets = listed(map(quoted, plan.table.sheets), last="or")
+    question = f"Which sheet of {plan.table.name} is to be read: {sheets}?"
+    plan.ask(question, "--sheet NAME")
+    if reading.error:
+        reading.error = InputError(f"{reading.error} {question}", flag="--sheet NAME")
 
 
 def _told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
@@ -86,56 +88,45 @@ def _told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
 
 
 def _build(reading: Reading, progress: Progress) -> None:
-    def of_kind(*kinds: Kind) -> list[tuple[Source, Plan]]:
-        pairs = zip(reading.sources, reading.plans, strict=True)
-        return [(source, plan) for source, plan in pairs if plan.kind in kinds]
-
-    for source, plan in of_kind(Kind.MATRIX, Kind.COSTS):
-        plan_matrix(plan)
+    of_kind: dict[Kind, list[Plan]] = {kind: [] for kind in Kind}
+    for source, plan in zip(reading.sources, reading.plans, strict=True):
+        of_kind[plan.kind].append(plan)
         if plan.kind is Kind.COSTS:
             reading.costs = read_costs(plan, source.transposed)
-        else:
-            name = unused_name(plan.table.stem, reading.matrices)
-            reading.matrices[name] = read_confusion(plan, source.transposed)
-    for source, plan in of_kind(Kind.RESULTS):
-        plan_results(plan, reading.choices, source.transposed)
-    if of_kind(Kind.RESULTS):
-        build_results(reading, [plan for _, plan in of_kind(Kind.RESULTS)])
-    for _, plan in of_kind(Kind.DATASET):
-        if reading.dataset:
-            raise plan.error("Only one data set can be open at a time.")
-        plan_dataset(plan)
-        build_dataset(reading, plan)
+        elif plan.kind is Kind.MATRIX:
+            for name, matrix in read_confusions(plan, source.transposed).items():
+                reading.matrices[unused_name(name, reading.matrices)] = matrix
+        elif plan.kind is Kind.RESULTS:
+            plan_results(plan, reading.choices, source.transposed)
+        elif plan.kind is Kind.DATASET:
+            read_dataset(reading, plan)
+    if of_kind[Kind.RESULTS]:
+        build_results(reading, of_kind[Kind.RESULTS])
 
-    truth_files = [plan for _, plan in of_kind(Kind.TRUTH)]
-    for plan in truth_files:
-        if len(truth_files) > 1 or not of_kind(Kind.PREDICTIONS):
-            raise plan.error("One file of true classes goes with one or more files of predictions.")
-        plan_truth_file(plan)
-    for source, plan in of_kind(Kind.PREDICTIONS):
-        if truth_files:
-            plan.table = with_truth(reading, source, Plan.start(source, plan.kind), truth_files[0])
-            plan.uses = {name: use for name, use in plan.uses.items() if use.role is not Role.TRUTH}
-            truth = next(c for c in plan.table.columns if c.name in plan.table.declared)
-            plan.give(truth, Role.TRUTH, f"It comes from {truth_files[0].table.name}.")
-        plan_predictions(plan, reading.choices.named_models_only)
-    plans = [plan for _, plan in of_kind(Kind.PREDICTIONS)]
-    if lists := [plan for _, plan in of_kind(Kind.SCORES)]:
-        plans.append(_plan_of_lists(reading, lists))
+    plans = of_kind[Kind.PREDICTIONS]
+    _plan_predictions(reading, plans, of_kind[Kind.TRUTH], progress)
+    if of_kind[Kind.SCORES]:
+        plans.append(plan_of_lists(reading, of_kind[Kind.SCORES]))
     if plans:
         progress("Pairing the rows", None)
         build_predictions(reading, plans)
     elif reading.choices.positive is not None and reading.matrices:
-        reading.positive = find_label(
-            reading.choices.positive, next(iter(reading.matrices.values())).labels
-        )
+        labels = next(iter(reading.matrices.values())).labels
+        reading.positive = find_label(reading.choices.positive, labels)
 
 
-def _plan_of_lists(reading: Reading, lists: list[Plan]) -> Plan:
-    for plan in lists:
-        plan_score_list(plan)
-    plan = Plan(stacked_lists(reading, lists), Kind.PREDICTIONS)
-    classes, scores = plan.table.columns
-    plan.give(classes, Role.TRUTH, "Each file is one class.")
-    plan.uses[scores.name] = replace(lists[0].use(lists[0].having(Role.SCORE)[0]), model="score")
-    return plan
+def _plan_predictions(
+    reading: Reading, plans: list[Plan], truth_files: list[Plan], progress: Progress
+) -> None:
+    if truth_files:
+        if len(truth_files) > 1 or not plans:
+            problem = "One file of true classes goes with one or more files of predictions."
+            raise truth_files[0].error(problem)
+        plan_truth_file(truth_files[0], plans)
+    for plan in plans:
+        progress("Finding what the columns are", None)
+        if truth_files:
+            add_truth(reading, plan, truth_files[0])
+        else:
+            spread_counts(plan)
+        plan_predictions(plan, reading.choices.named_models_only)

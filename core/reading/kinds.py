@@ -1,17 +1,18 @@
 """Tells what kind of table a file holds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from core.reading.choices import Kind, Plan, Question, Reading, Role, Source
-from core.reading.habits import direction, mentions, names_a_fold, only_says
+from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says
+from core.reading.joining import are_score_lists, shared_id
 from core.reading.matrix import looks_like_matrix, names_costs
-from core.reading.results_roles import is_metric
 from core.reading.structure import find_structure, fold_reason
 from core.reading.table import Column, Table
 from core.reading.truth import classes_of, could_be_truth, named_as_class, named_as_truth
 from core.text import listed
 
 _OF_PREDICTIONS = {Role.TRUTH, Role.SCORE, Role.PREDICTED}
+_FEW_ROWS = 20
 
 
 def find_kinds(reading: Reading) -> list[Kind]:
@@ -22,11 +23,10 @@ def find_kinds(reading: Reading) -> list[Kind]:
     if Kind.TRUTH not in kinds:
         _find_truth_file(reading, kinds)
     if Kind.TRUTH in kinds:
-        loose = (Kind.SCORES, Kind.RESULTS)
-        kinds = [
-            Kind.PREDICTIONS if k in loose and not s.kind else k
-            for k, s in zip(kinds, sources, strict=True)
-        ]
+        # With no truth of their own, predictions look like these.
+        for place, source in enumerate(sources):
+            if kinds[place] in (Kind.SCORES, Kind.RESULTS) and not source.kind:
+                kinds[place] = Kind.PREDICTIONS
     return kinds
 
 
@@ -37,11 +37,12 @@ def _kind_of(source: Source) -> Kind:
     if looks_like_matrix(table):
         return Kind.COSTS if names_costs(table) else Kind.MATRIX
     columns = table.columns
-    if len(columns) == 1 and columns[0].numeric and not 0 < len(columns[0].labels) <= 2:
+    lone_scores = len(columns) == 1 and columns[0].numeric and len(columns[0].labels) not in (1, 2)
+    if lone_scores or are_score_lists([column for column in columns if column.named]):
         return Kind.SCORES
-    outputs = [c for c in columns if mentions(c.name, "predicted") or only_says(c.name, "score")]
     if _is_results(table):
         return Kind.RESULTS
+    outputs = [c for c in columns if mentions(c.name, "predicted") or only_says(c.name, "score")]
     if table.declared and not outputs and "meta" not in table.declared.values():
         return Kind.DATASET
     return Kind.PREDICTIONS
@@ -49,39 +50,46 @@ def _kind_of(source: Source) -> Kind:
 
 def _is_results(table: Table) -> bool:
     columns = table.columns
-    if any(column.labels and only_says(column.name, "truth") for column in columns):
+    if any(only_says(column.name, "truth") and column.labels for column in columns):
+        return False
+    if any(map(_names_each_row, columns)):
+        return True
+    classes = [column for column in columns if only_says(column.name, "class")]
+    if table.rows > _FEW_ROWS and any(map(could_be_truth, classes)):
         return False
     if sum(names_a_fold(column.name) for column in columns) > 1:
         return True
-    keys = [
-        column
-        for column in columns
-        if not column.fractional
-        and (fold_reason(column) or only_says(column.name, "model", "dataset"))
-    ]
+    keys = [column for column in columns if _is_key(column)]
     others = [column for column in columns if column not in keys]
-    if (
-        keys
-        and any(direction(column.name) is not None for column in others)
-        and _tell_rows_apart(keys)
-    ):
+    if any(only_says(key.name, "metric") for key in keys):
         return True
-    if (
-        any(_named_for_predictions(column) for column in others)
-        or "class" in table.declared.values()
-    ):
+    has_metric = any(direction(column.name) is not None for column in others)
+    if keys and has_metric and _tell_rows_apart(keys):
+        return True
+    if any(map(_named_for_predictions, others)) or "class" in table.declared.values():
         return False
     # Leave-one-out gives each row its own fold too, but beside a column of two classes.
-    two_classes = table.rows > 20 and any(len(column.labels) == 2 for column in others)
+    two_classes = table.rows > _FEW_ROWS and any(len(column.labels) == 2 for column in others)
     if any(key.variety > 0.9 and not (two_classes and fold_reason(key)) for key in keys):
         return True
-    has_id = any(only_says(column.name, "id") and column.named for column in others)
     if any(map(could_be_truth, others)) and not _rates_only(others):
         # Two columns of names and one of numbers, in which no pair of names recurs.
         texts = [column for column in columns if not column.fractional]
         paired = len(texts) == 2 == len(columns) - 1 and all(c.variety < 0.9 for c in texts)
         return paired and table.rows > 5 and _tell_rows_apart(texts)
+    has_id = any(only_says(column.name, "id") and column.named for column in others)
     return any(column.numeric for column in others) and not (has_id and len(columns) < 3)
+
+
+def _is_key(column: Column) -> bool:
+    named = only_says(column.name, "model", "dataset") or (
+        only_says(column.name, "metric") and not column.numeric
+    )
+    return not column.fractional and (named or bool(fold_reason(column)))
+
+
+def _names_each_row(column: Column) -> bool:
+    return only_says(column.name, "dataset") and not column.numeric and column.all_different
 
 
 def _tell_rows_apart(columns: Sequence[Column]) -> bool:
@@ -106,32 +114,43 @@ def _named_for_predictions(column: Column) -> bool:
     )
 
 
-def _lone_labels(source: Source) -> Column | None:
-    """The one column of classes in a file that has nothing else but ids and folds."""
+def _contents(source: Source, others: Sequence[Source]) -> list[Column]:
+    """The columns that are neither ids nor folds."""
     plan = Plan.start(source, Kind.TRUTH)
     find_structure(plan)
-    rest = plan.having(Role.TRUTH) + [column for column in plan.free if not column.blank().all()]
-    if len(rest) > 1:
-        if any(mentions(c.name, "score", "predicted", "learner") or c.fractional for c in rest):
+    ids = [shared_id(source.table, other.table) for other in others if other is not source]
+    columns = plan.having(Role.TRUTH) + plan.free
+    return [column for column in columns if column not in ids and not column.sample.blank().all()]
+
+
+def _lone_labels(columns: list[Column], submitted: Collection[str]) -> Column | None:
+    """The column of classes of a file that has no predictions.
+
+    `submitted` are the names of the columns that other files hold alone.
+    """
+    if len(columns) > 1:
+        if any(mentions(column.name, "score", "predicted", "learner") for column in columns):
             return None
-        rest = [column for column in rest if named_as_truth(column) or named_as_class(column)]
-    if len(rest) != 1 or not rest[0].labels or mentions(rest[0].name, "predicted", "score"):
+        asked_for = [column for column in columns if column.name in submitted]
+        if not asked_for and any(column.fractional for column in columns):
+            return None
+        columns = asked_for or [c for c in columns if named_as_truth(c) or named_as_class(c)]
+    if len(columns) != 1 or mentions(columns[0].name, "predicted", "score"):
         return None
-    return (
-        rest[0]
-        if not rest[0].numeric or len(rest[0].labels) <= max(2, source.table.rows // 10)
-        else None
-    )
+    [column] = columns
+    few = not column.numeric or len(column.labels) <= max(2, len(column.values) // 10)
+    return column if column.labels and few else None
 
 
 def _find_truth_file(reading: Reading, kinds: list[Kind]) -> None:
     sources = reading.sources
-    open_to_it = (Kind.PREDICTIONS, Kind.SCORES, Kind.RESULTS)
-    lone = {
-        place: column
+    contents = {
+        place: _contents(source, sources)
         for place, source in enumerate(sources)
-        if kinds[place] in open_to_it and not source.kind and (column := _lone_labels(source))
+        if kinds[place] in (Kind.PREDICTIONS, Kind.SCORES, Kind.RESULTS) and not source.kind
     }
+    submitted = {own[0].name for own in contents.values() if len(own) == 1 and own[0].named}
+    lone = {place: c for place, own in contents.items() if (c := _lone_labels(own, submitted))}
     # Lists of whole-number scores are not files of classes.
     if not lone or (all(kind is Kind.SCORES for kind in kinds) and len(lone) == len(kinds)):
         return
@@ -141,8 +160,9 @@ def _find_truth_file(reading: Reading, kinds: list[Kind]) -> None:
         question = f"Which file holds the true classes: {names}?"
         reading.questions.append(Question(question, "--truth-file FILE"))
 
-    def likelihood(place: int) -> tuple[bool, int]:
+    def likelihood(place: int) -> tuple[bool, int, int]:
         stem = sources[place].table.stem
-        return mentions(stem, "truth") or "solution" in stem.lower(), len(classes_of(lone[place]))
+        named = mentions(stem, "truth") or "solution" in stem.lower()
+        return named, len(contents[place]), len(classes_of(lone[place]))
 
     kinds[max(pool, key=likelihood)] = Kind.TRUTH

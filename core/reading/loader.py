@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from threading import Event
 
@@ -17,7 +17,7 @@ import numpy as np
 from core import limits
 from core.data import Integers
 from core.errors import InputError, Progress
-from core.reading import arff, dialect
+from core.reading import arff, dialect, typeset
 from core.reading.cells import Body, read_columns, too_many_cells
 from core.reading.containers import Text, is_workbook, open_sheet, open_text, parse_range
 from core.reading.shape import NO_HEADER, Row, Shape, find_shape, is_blank, used_width
@@ -28,6 +28,7 @@ from core.text import unused_name
 _SAMPLE_LINES = 500
 _SAMPLE_CHARACTERS = 1_000_000
 _LONGEST_LINE = 100 * limits.COLUMNS
+_MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<(?:\?xml|!doctype|html|table))', re.I)
 _ORANGE_ROLES = {"": "", "class": "class", "meta": "meta", "ignore": "meta", "weight": "meta"}
 
 
@@ -114,8 +115,10 @@ def _cut(text: Text, name: str, format: Format, progress: Progress) -> Table:
         header_row, declared = arff.declarations(text.lines(), name)
         text = Text.of_rows(arff.rows(text.lines(), name), progress)
         format = replace(format, separator="\t", header_row=header_row)
-    elif "".join(lines).lstrip().startswith(("[[", "array([[", "tensor([[")):
-        text = Text.of_rows(_printed_array(text), progress)
+    elif _MARKUP.match("".join(lines)):
+        raise InputError("This is JSON, XML or HTML, not a table. Save it as CSV.", file=name)
+    elif typeset.printed_matrix(lines):
+        text = Text.of_rows(typeset.matrix_rows("".join(text.lines())), progress)
         format = replace(format, separator="\t")
     shown = separator = format.separator or dialect.find_separator(lines)
     if separator in dialect.TYPESET or format.cell_range:
@@ -141,6 +144,8 @@ def _table(text: Text, name: str, separator: str, format: Format, progress: Prog
     if all(map(is_blank, sample)):
         raise InputError("There is a header but no rows under it.", file=name)
     header = [] if shape.header is None else _fit_header(rows, starts, shape, name)
+    if shape.header and not format.header_row:
+        header = _with_upper_row(header, rows[shape.header - 1])
     decimal = format.decimal or dialect.find_decimal(sample, separator)
     width = max(len(header), *map(len, sample))
     first_line = starts[shape.start]
@@ -185,12 +190,6 @@ def _sample(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
     return rows, starts
 
 
-def _printed_array(text: Text) -> list[Row]:
-    """A matrix as Python or numpy prints it."""
-    rows = re.findall(r"\[([^\[\]]*)\]", "".join(text.lines()))
-    return [re.findall(r"[^\s,]+", row) for row in rows]
-
-
 def _within(rows: Iterable[Row], cell_range: str | None) -> Iterable[Row]:
     if not cell_range:
         return rows
@@ -223,6 +222,18 @@ def _fit_header(rows: list[Row], starts: list[int], shape: Shape, name: str) -> 
     if one_more and len(set(index)) == len(index):
         return ["", *header]
     raise too_many_cells(name, starts[longer[0]], used_width(rows[longer[0]]), len(header))
+
+
+def _with_upper_row(header: Row, upper: Row) -> Row:
+    """Where names recur under headings in the row above, each name with its heading."""
+    names = [name for name in header if name]
+    if len(set(names)) == len(names) or sum(map(bool, upper)) < 2:
+        return header
+    joined, heading = [], ""
+    for name, above in zip_longest(header, upper[: len(header)], fillvalue=""):
+        heading = above or heading
+        joined.append(f"{heading} {name}".strip() if name else "")
+    return joined if len(set(filter(None, joined))) == len(names) else header
 
 
 def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:

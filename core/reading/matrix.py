@@ -1,98 +1,125 @@
 """Reads a confusion or cost matrix, with or without labels and totals."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 
 from core import limits
 from core.data import Floats
 from core.errors import InputError
-from core.labels import default_labels, label_key, tidy_label
+from core.labels import default_labels, label_key, synonyms, tidy_label
 from core.metrics.confusion import Confusion, Costs, parse_cost, parse_count
 from core.reading.choices import Kind, Plan, Role
-from core.reading.habits import is_summary, mentions, only_says
+from core.reading.habits import is_metric, is_summary, mentions, only_says, words
 from core.reading.table import Column, Table
-from core.text import counted, listed, quoted
+from core.text import counted, listed, quoted, unused_name
 
-_AXIS = r"(?:actual|true|truth|observed|real|predicted|prediction|pred|previsto)(?: class| as)?"
+_ACTUAL = "actual|true|truth|observed|real|disease|condition"
+_PREDICTED = "predicted|prediction|pred|previsto|test"
+_AXIS = rf"(?:{_ACTUAL}|{_PREDICTED})(?: class| as)?"
 _AXIS_WORD = re.compile(rf"^{_AXIS}\.?[ _:.=]+(?=\S)|[ _(]+{_AXIS}\)?$", re.I)
+_OUTCOMES = ("tp", "fn", "fp", "tn")
 
 
 def _bare(label: str) -> str:
     return tidy_label(_AXIS_WORD.sub("", label.strip()))
 
 
+def _in_words_of(rows: list[str], heads: list[str]) -> list[str]:
+    """The row labels, with "positive" as "present" where that is the columns' word for it."""
+    spelt = {label_key(head): head for head in heads}
+    meant = synonyms(spelt) if synonyms({label_key(row) for row in rows}) else {}
+    return [spelt[meant[label_key(row)]] for row in rows] if meant else rows
+
+
 def _texts(column: Column) -> list[str]:
     return [column.text(row).strip() for row in range(len(column.values))]
 
 
-def _is_total(name: str) -> bool:
-    return (
-        is_summary(name)
-        or name in ("Σ", "∑")
-        or (mentions(name, "higher", "lower") and " " in name.strip())
-        or only_says(name, "higher")
-    )
+def _is_total(name: str, opposite: Collection[str]) -> bool:
+    """Whether a row or column sums up the others. "win" is a class if the other side has it too."""
+    if only_says(name, "total") or name in ("Σ", "∑"):
+        return True
+    measures = is_summary(name) or mentions(name, "higher", "lower") or is_metric(name)
+    return (measures or only_says(name, "of a metric")) and label_key(_bare(name)) not in opposite
 
 
-def plan_matrix(plan: Plan) -> None:
+def _keys(texts: Iterable[str]) -> set[str]:
+    return {label_key(_bare(text)) for text in texts}
+
+
+def _plan_matrix(plan: Plan) -> None:
     table = plan.table
     limits.check(table.rows, limits.CLASSES + 1, "rows for a matrix", table.name)
+    row_names = _keys(text for column in table.columns[:2] for text in _texts(column))
     for column in plan.free:
-        if column.named and column is not table.columns[0] and _is_total(column.name):
+        if column.named and column is not table.columns[0] and _is_total(column.name, row_names):
             plan.give(column, Role.UNUSED, "It sums up the other columns.")
             plan.note(f"The column {quoted(column.name)} is left out: it sums up the others.")
     if not plan.first(Role.LABEL):
-        free = plan.free
-        heads = {label_key(_bare(column.name)) for column in free[1:] if column.named}
-        for column in free[:2]:
-            texts = _texts(column)
-            own = {label_key(_bare(text)) for text in texts}
-            axis = not column.named or mentions(column.name, "truth", "predicted", "class", "cost")
-            if "" in own and not column.numeric and sum(map(bool, texts)) == 1:
-                plan.give(column, Role.UNUSED, "It names the rows' axis.")
-            elif len(own) == len(texts) and (
-                not column.numeric
-                or (table.has_header and own & heads and (axis or len(free) == table.rows + 1))
-            ):
-                plan.give(column, Role.LABEL, "It names each row's class.")
-                break
-            else:
-                break
+        _find_row_labels(plan)
     for column in plan.free:
         plan.give(column, Role.VALUE, "It is one class's column.")
+    if (names := plan.first(Role.LABEL)) and table.has_header:
+        heads = _keys(column.name for column in table.columns)
+        totals = [row for row, text in enumerate(_texts(names)) if _is_total(text, heads)]
+        plan.table = table.without(np.array(totals, np.intp), "summing up the others")
+
+
+def _find_row_labels(plan: Plan) -> None:
+    table, free = plan.table, plan.free
+    if free and not free[0].numeric and sum(map(bool, _texts(free[0]))) == 1 < table.rows:
+        plan.give(free.pop(0), Role.UNUSED, "It names the rows' axis.")
+    if not free or len(own := _keys(_texts(free[0]))) < table.rows:
+        return
+    first = free[0]
+    heads = _keys(column.name for column in free[1:] if column.named)
+    corner = not first.named or mentions(first.name, "truth", "predicted", "class", "cost")
+    if not first.numeric or (own & heads and (corner or len(free) == table.rows + 1)):
+        plan.give(first, Role.LABEL, "It names each row's class.")
+
+
+def _outcome_columns(table: Table) -> list[Column]:
+    """TP, FN, FP and TN, in a table that has one matrix on each row."""
+    found = [column for name in _OUTCOMES if (column := table.find(name))]
+    return found if len(found) == len(_OUTCOMES) and len(table.columns) <= 5 else []
 
 
 def looks_like_matrix(table: Table) -> bool:
+    if _outcome_columns(table):
+        return True
     if not 2 <= table.rows <= limits.CLASSES or len(table.columns) > limits.CLASSES + 4:
         return False
     plan = Plan(table, Kind.MATRIX)
-    plan_matrix(plan)
+    _plan_matrix(plan)
     values, names = plan.having(Role.VALUE), plan.first(Role.LABEL)
     if not values or 2 * sum(column.numeric for column in values) <= len(values):
         return False
     if names and table.has_header:
-        rows = {label_key(_bare(text)) for text in _texts(names)}
-        heads = {label_key(_bare(column.name)) for column in values}
-        return 2 * len(rows & heads) >= max(len(rows), len(heads)) and len(rows & heads) > (
-            len(heads) > 1
-        )
-    named_otherwise = any(
-        mentions(column.name, "fold", "dataset", "model", "learner", "score")
-        or (
-            only_says(column.name, "truth", "class", "predicted")
-            and label_key(column.name) != "true"
-        )
-        for column in table.columns
-        if column is not names
-    )
+        heads = [_bare(column.name) for column in values]
+        rows = _in_words_of([_bare(text) for text in _texts(names)], heads)
+        shared = len(_keys(rows) & _keys(heads))
+        return 2 * shared >= max(len(rows), len(heads)) and shared >= min(len(heads), 2)
     whole = not any(column.fractional for column in values)
-    return len(values) == table.rows and whole and not named_otherwise
+    named = any(_names_a_role(column.name) for column in table.columns if column is not names)
+    return len(values) == table.rows and whole and not named
+
+
+def _names_a_role(name: str) -> bool:
+    of_labels = only_says(name, "truth", "class", "predicted") and label_key(name) != "true"
+    return of_labels or mentions(name, "fold", "dataset", "model", "learner", "score")
 
 
 def names_costs(table: Table) -> bool:
     return any(mentions(text, "cost") for text in (table.columns[0].name, *table.titles))
+
+
+def _says_predicted(text: str) -> bool | None:
+    """Which axis a text names, if it names just one."""
+    predicted = mentions(text, "predicted") or "test" in words(text)
+    actual = mentions(text, "truth") or bool({"disease", "condition"} & set(words(text)))
+    return None if predicted == actual else predicted
 
 
 def _rows_are_predicted(plan: Plan) -> bool:
@@ -101,37 +128,41 @@ def _rows_are_predicted(plan: Plan) -> bool:
     corner = re.split(r"[\\/|]| x | vs\.? ", names.name)[0] if names else ""
     marked = [text for text in _texts(names) if _AXIS_WORD.search(text)] if names else []
     for text in (*plan.table.subtitles, *beside, *marked[:1], corner):
-        if mentions(text, "predicted") != mentions(text, "truth"):
-            return mentions(text, "predicted")
+        if (predicted := _says_predicted(text)) is not None:
+            return predicted
     heads = [column.name for column in plan.having(Role.VALUE) if _AXIS_WORD.search(column.name)]
     titles = [title for title in plan.table.titles[-1:] if only_says(title, "truth", "class")]
-    return any(
-        mentions(text, "truth") and not mentions(text, "predicted") for text in heads + titles
-    )
+    return any(_says_predicted(text) is False for text in heads + titles)
+
+
+def _parsed(table: Table, columns: list[Column], parse: Callable[[str], float]) -> Floats:
+    cells = np.zeros((table.rows, len(columns)))
+    for place, column in enumerate(columns):
+        codes, texts = column.coded
+        numbers = np.zeros(len(texts))
+        for code in np.flatnonzero(column.text_counts).tolist():
+            try:
+                numbers[code] = parse(texts[code])
+            except InputError as error:
+                raise table.error(str(error), column, int((codes == code).argmax())) from None
+        cells[:, place] = numbers[codes]
+    return cells
 
 
 def _read(
     plan: Plan, transposed: bool | None, parse: Callable[[str], float]
 ) -> tuple[tuple[str, ...], Floats]:
     """The labels (none if the file has none) and the cells, with rows actual."""
+    _plan_matrix(plan)
     table, columns, names = plan.table, plan.having(Role.VALUE), plan.first(Role.LABEL)
-    cells = np.zeros((table.rows, len(columns)))
-    for place, column in enumerate(columns):
-        codes, texts = column.coded
-        numbers = np.zeros(len(texts))
-        for code in np.flatnonzero(column.text_counts):
-            try:
-                numbers[code] = parse(texts[code])
-            except InputError as error:
-                raise table.error(str(error), column, int((codes == code).argmax())) from None
-        cells[:, place] = numbers[codes]
+    cells = _parsed(table, columns, parse)
     heads = [_bare(column.name) for column in columns] if all(c.named for c in columns) else []
     rows = [_bare(text) for text in _texts(names)] if names else []
     if plan.kind is Kind.MATRIX and not (heads and rows) and _ends_in_totals(cells):
         plan.note("The last row and column are left out: they are the totals of the others.")
         cells, heads, rows = cells[:-1, :-1], heads[:-1], rows[:-1]
     if heads and rows:
-        labels, cells = _squared(plan, rows, heads, cells)
+        labels, cells = _squared(plan, _in_words_of(rows, heads), heads, cells)
     elif cells.shape[0] != cells.shape[1]:
         shape = f"{counted(cells.shape[0], 'row')} and {counted(cells.shape[1], 'column')}"
         raise plan.error(f"A matrix has one row and one column a class, but this has {shape}.")
@@ -170,10 +201,9 @@ def _squared(
     one_sided = set(row_keys) ^ set(head_keys)
     nested = len(keys) == max(len(rows), len(heads))
     if one_sided and (not nested or plan.kind is Kind.COSTS):
-        raise plan.error(
-            f"The rows ({listed(map(quoted, rows))}) and the columns ({listed(map(quoted, heads))}) "
-            "do not name the same classes."
-        )
+        down, across = listed(map(quoted, rows)), listed(map(quoted, heads))
+        problem = f"The rows ({down}) and the columns ({across}) do not name the same classes."
+        raise plan.error(problem)
     if one_sided:
         absent = listed(quoted(shown[key]) for key in keys if key in one_sided)
         plan.note(f"{absent} has only a row or only a column; the other is taken as zeros.")
@@ -183,7 +213,26 @@ def _squared(
     return tuple(shown[key] for key in keys), square
 
 
-def read_confusion(plan: Plan, transposed: bool | None) -> Confusion:
+def read_confusions(plan: Plan, transposed: bool | None) -> dict[str, Confusion]:
+    """The table's matrices by name: one, or one for each row under TP, FN, FP and TN."""
+    table, outcomes = plan.table, _outcome_columns(plan.table)
+    if not outcomes:
+        return {table.stem: _read_confusion(plan, transposed)}
+    limits.check(table.rows, limits.MODELS, "matrices", table.name)
+    names = next((column for column in table.columns if column not in outcomes), None)
+    for column in table.columns:
+        role = Role.LABEL if column is names else Role.VALUE
+        plan.give(column, role, "Each row is one matrix.")
+    matrices: dict[str, Confusion] = {}
+    for row, counts in enumerate(_parsed(table, outcomes, parse_count).astype(np.int64)):
+        if not counts.any():
+            raise table.error("Every count is 0.", outcomes[0], row)
+        name = unused_name((names and names.text(row).strip()) or table.stem, matrices)
+        matrices[name] = Confusion(default_labels(2), counts.reshape(2, 2))
+    return matrices
+
+
+def _read_confusion(plan: Plan, transposed: bool | None) -> Confusion:
     labels, cells = _read(plan, transposed, parse_count)
     if not cells.any():
         raise plan.error("Every count is 0.")

@@ -1,47 +1,41 @@
 """Which class each score points to, and which class is the positive one."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from core.data import Model, Predictions
 from core.labels import conventional_positive, find_label
-from core.reading.choices import Question, Reading
-from core.reading.table import SAMPLE_ROWS
+from core.reading.choices import Plan, Question, Reading
+from core.reading.habits import mentions
+from core.reading.table import SAMPLE_ROWS, Column
 from core.reading.truth import high_side
 from core.text import listed, quoted
 
 
-def orient(reading: Reading, predictions: Predictions) -> Predictions:
-    """Ties each score that names no class to the one that its predicted classes show."""
-    return predictions.with_models(_oriented(reading, predictions, m) for m in predictions.models)
-
-
-def _oriented(reading: Reading, predictions: Predictions, model: Model) -> Model:
+def oriented(plan: Plan, column: Column, model: Model, classes: int) -> Model:
+    """Ties a score that names no class to the one that its predicted classes show."""
     if None not in model.scores or model.predicted is None or model.reversed:
         return model
-    scores, predicted, classes = model.scores[None], model.predicted, predictions.classes
+    scores, predicted = model.scores[None], model.predicted
     step = max(len(scores) // SAMPLE_ROWS, 1)
+    # A sample is enough, unless it misses a rare class.
+    step = step if np.bincount(predicted[::step], minlength=2).min() >= 100 else 1
     high = high_side(scores[::step], predicted[::step])
-    if high is None and step > 1:
-        high = high_side(scores, predicted)
-    if len(classes) == 2 and high is not None:
+    if classes == 2 and high is not None:
         return replace(model, scores={high: scores})
     top = 100 if scores.max() > 1 else 1
-    if scores.max() > 100 or scores.min() < top / len(classes) - 0.005 or np.ptp(predicted) == 0:
+    if scores.max() > 100 or scores.min() < top / classes - 0.005 or np.ptp(predicted) == 0:
         return model
-    if len(classes) > 2:
-        reading.notes.append(
-            f"The score of {model.name} is its confidence in whichever class it predicts. "
-            "A curve needs each class's probability, so only its predicted classes are used."
-        )
+    finding = f"{quoted(column.name)} is the confidence in whichever class is predicted."
+    if classes > 2:
+        plan.note(f"{finding} A curve needs each class's probability, so it is not used.")
         return replace(model, scores={})
-    reading.notes.append(
-        f"The score of {model.name} is its confidence in whichever class it predicts. "
-        "It is converted to each class's probability."
-    )
+    plan.note(f"{finding} It is converted to each class's probability.")
     # Rounding takes away the subtraction's noise, so that 1 - 0.7 ties with a 0.3.
-    rest = np.round(top - scores, 16 if top == 1 and (np.round(scores, 12) != scores).any() else 12)
+    in_full = top == 1 and (np.round(scores, 12) != scores).any()
+    rest = np.round(top - scores, 16 if in_full else 12)
     return replace(model, scores={c: np.where(predicted == c, scores, rest) for c in (0, 1)})
 
 
@@ -55,12 +49,13 @@ def choose_positive(
     if len(named) == 1 and (place := next(iter(named))) is not None:
         return classes[place]
     occurring = np.flatnonzero(predictions.class_counts)
-    if conventional := conventional_positive([classes[place] for place in occurring]):
-        if len(classes) == 2 or any(None in model.scores for model in predictions.models):
-            return conventional
+    conventional = conventional_positive([classes[place] for place in occurring])
+    undirected = any(None in model.scores for model in predictions.models)
+    if conventional and (len(classes) == 2 or undirected):
+        return conventional
     # Between equally rare classes the first row decides, never the alphabet.
     rarest = min(occurring, key=lambda c: (predictions.class_counts[c], c != predictions.truth[0]))
-    if any(None in model.scores for model in predictions.models):
+    if undirected:
         options = listed((quoted(classes[place]) for place in occurring), last="or")
         question = f"Which class is the positive one, that high scores stand for: {options}?"
         if not any(asked.flag.startswith("--positive") for asked in reading.questions):
@@ -70,3 +65,22 @@ def choose_positive(
     else:
         reading.notes.append(f"The rarer class, {quoted(classes[rarest])}, is taken as positive.")
     return classes[rarest]
+
+
+def ask_about_distances(
+    reading: Reading, predictions: Predictions, columns: Mapping[str, Column]
+) -> None:
+    """A score that is named as a distance, and is lower for the positive class."""
+    if reading.positive is None or reading.choices.positive is not None:
+        return
+    for model in predictions.models:
+        if None not in model.scores or model.reversed:
+            continue
+        if not mentions(columns[model.name].name, "distance"):
+            continue
+        scores = model.scores[None]
+        positive = predictions.truth == predictions.classes.index(reading.positive)
+        if positive.any() and scores[positive].mean() < scores[~positive].mean():
+            name, label = quoted(columns[model.name].name), quoted(reading.positive)
+            flag = "--lower-is-positive COL if so, or --positive LABEL"
+            reading.questions.append(Question(f"Does a low {name} stand for {label}?", flag))

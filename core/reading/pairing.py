@@ -34,7 +34,7 @@ def combined(parts: Sequence[Integers]) -> Integers:
     """One number from 0 for each combination of these codes, none of which is negative."""
     import pandas as pd
 
-    key = parts[0].astype(np.int64)
+    key: Integers = parts[0].astype(np.int64)
     for codes in parts[1:]:
         key = pd.factorize(key * (int(codes.max(initial=0)) + 1) + codes)[0]
     return key

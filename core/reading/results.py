@@ -1,9 +1,11 @@
 """Builds one table of results from planned tables, pairing values by key."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +14,24 @@ from core.data import Design, Results
 from core.labels import label_key, tidy_label
 from core.reading.choices import Plan, Question, Reading, Role
 from core.reading.folds import is_repeat
-from core.reading.habits import direction, mentions, names_a_fold, only_says, words
-from core.reading.results_roles import fold_metric, is_metric
-from core.reading.table import Column, LeftOut
+from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says, words
+from core.reading.results_roles import fold_metric, model_and_metric
+from core.reading.table import Column
 from core.text import listed, quoted, unused_name
 
 ALL_GROUPS = "all"
-_MOST_CELLS = 5_000_000
+# Each model's value in each fold.
+_Block = dict[str, dict[tuple[str, ...], float]]
 
 
-@dataclass(frozen=True)
-class _Cell:
+class _Key(NamedTuple):
+    model: str
+    group: str
+    dataset: str
+    fold: tuple[str, ...]
+
+
+class _Cell(NamedTuple):
     model: str
     group: str
     dataset: str
@@ -30,103 +39,110 @@ class _Cell:
     value: float
 
 
+def _texts(column: Column) -> list[str]:
+    """Each row's text, in the spelling that it first appears in."""
+    codes, texts = column.coded
+    first: dict[str, str] = {}
+    shown = {}
+    for code in dict.fromkeys(codes.tolist()):
+        shown[code] = first.setdefault(label_key(texts[code]), tidy_label(texts[code]))
+    return [shown[code] for code in codes.tolist()]
+
+
 def _names(columns: Sequence[Column], rows: int) -> list[tuple[str, ...]]:
-    """Each row's texts in these columns, in the spelling that each first appears in."""
-    texts = []
-    for column in columns:
-        codes, distinct = column.coded
-        first: dict[str, str] = {}
-        shown = {
-            c: first.setdefault(label_key(distinct[c]), tidy_label(distinct[c]))
-            for c in dict.fromkeys(codes.tolist())
-        }
-        texts.append([shown[code] for code in codes.tolist()])
-    return list(zip(*texts, strict=True)) if texts else [()] * rows
+    return list(zip(*map(_texts, columns), strict=True)) if columns else [()] * rows
 
 
 def _model_names(plan: Plan) -> list[str]:
     names = _names(plan.having(Role.MODEL), plan.table.rows)
     # A class path such as weka.classifiers.trees.J48 goes by its last part.
-    short = {name: re.sub(r"^([a-z]\w*\.){2,}", "", name[0]) for name in set(names) if name}
-    clashes = Counter(short.values())
-    return [
-        "" if not name else short[name] if clashes[short[name]] == 1 else " ".join([short[name], *name[1:]]).strip()
-        for name in names
-    ]  # fmt: skip
+    short = {name: re.sub(r"^([a-z]\w*\.){2,}", "", "".join(name[:1])) for name in set(names)}
+    uses = Counter(short.values())
+    shown = {
+        name: own if uses[own] == 1 else " ".join([own, *name[1:]]).strip()
+        for name, own in short.items()
+    }
+    return [shown[name] for name in names]
+
+
+def _row_keys(reading: Reading, plan: Plan) -> dict[int, _Key]:
+    """What each row is about. Rows with no name are left out."""
+    table = plan.table
+    folds = sorted(plan.having(Role.FOLD), key=lambda column: not is_repeat(column))
+    names = zip(
+        _model_names(plan),
+        map(" ".join, _names(plan.having(Role.GROUP), table.rows)),
+        map(" ".join, _names(plan.having(Role.DATASET), table.rows)),
+        _names(folds, table.rows),
+        strict=True,
+    )
+    keyed = plan.having(Role.FOLD, Role.DATASET, Role.MODEL)
+    seen: Counter[_Key] = Counter()
+    keys, nameless = {}, []
+    for row, key in enumerate(map(_Key._make, names)):
+        if keyed and not any([key.model, key.dataset.strip(), *key.fold]):
+            nameless.append(row)
+        else:
+            seen[key] += 1
+            keys[row] = _kept_apart(plan, row, key, seen[key])
+    reading.leave_out(table, np.array(nameless, np.intp), "with no name")
+    return keys
+
+
+def _kept_apart(plan: Plan, row: int, key: _Key, occurrence: int) -> _Key:
+    """Rows of one key stay apart: as folds if nothing else tells them apart, else by number."""
+    block = key.dataset or " / ".join(key.fold)
+    if not block and not plan.transposed:
+        return key._replace(fold=(str(occurrence),))
+    if not block and not key.model:
+        return key._replace(model=f"row {occurrence}")
+    if occurrence == 1:
+        return key
+    if key.model and not plan.transposed:
+        problem = f"{quoted(key.model)} already has a value for {quoted(block)}."
+        advice = "Name the column that tells them apart."
+        raise plan.table.error(f"{problem} {advice}", plan.having(Role.VALUE)[0], row, "--fold COL")
+    plan.note(f"{quoted(key.dataset or key.model or block)} names two rows; both are kept.")
+    mark = f" #{occurrence}"
+    if key.dataset:
+        return key._replace(dataset=key.dataset + mark)
+    if key.model:
+        return key._replace(model=key.model + mark)
+    return key._replace(fold=(*key.fold[:-1], key.fold[-1] + mark))
+
+
+def _cell_key(plan: Plan, row: _Key, column: Column, alone: bool) -> _Key:
+    """A row's key, completed by a column's name."""
+    name = plan.use(column).model or column.name
+    if not plan.transposed:
+        unnamed = alone and (is_metric(name) or not column.named)
+        return row._replace(model=row.model or (plan.table.stem if unnamed else name))
+    model = row.model or " / ".join(row.fold)
+    if names_a_fold(name) or name.isdigit() or not column.named:
+        fold = name.removesuffix(fold_metric(name)).strip("_ ") or name
+        return row._replace(model=model, fold=(fold,))
+    return _Key(model, row.group, name, ())
 
 
 def _cells(reading: Reading, plan: Plan) -> Iterator[_Cell]:
     table, values = plan.table, plan.having(Role.VALUE)
     if not values:
         raise plan.error("It has no column of numbers to compare.")
-    limits.check(table.rows * len(values), _MOST_CELLS, "values for a table of results", table.name)
+    limits.check(
+        table.rows * len(values), limits.RESULTS, "values in a table of results", table.name
+    )
+    if not plan.transposed:
+        limits.check(len(values), limits.MODELS, "models", table.name)
     numbers = [table.numbers(column).tolist() for column in values]
-    models = _model_names(plan)
-    folds = _names(sorted(plan.having(Role.FOLD), key=lambda c: not is_repeat(c)), table.rows)
-    datasets = _names(plan.having(Role.DATASET), table.rows)
-    groups = _names(plan.having(Role.GROUP), table.rows)
-    keyed = plan.having(Role.FOLD, Role.DATASET, Role.MODEL)
-    nameless = [
-        row
-        for row in range(table.rows)
-        if keyed and not any([models[row], *folds[row], *datasets[row]])
-    ]
-    if nameless:
-        reading.left_out.append(
-            LeftOut(table.name, "with no name", table.lines_of(np.array(nameless)))
-        )
-    seen: Counter[tuple[object, ...]] = Counter()
-    for row in sorted(set(range(table.rows)) - set(nameless)):
-        group, dataset, fold = " ".join(groups[row]), " ".join(datasets[row]), folds[row]
-        # Rows of one key stay apart: as folds if nothing else tells them apart, else by number.
-        seen[key := (models[row], group, dataset, fold)] += 1
-        if not dataset and not fold and not plan.transposed:
-            fold = (str(seen[key]),)
-        elif seen[key] > 1:
-            if models[row] and not plan.transposed:
-                problem = f"{quoted(models[row])} already has a value for {quoted(dataset or ' / '.join(fold))}."
-                raise table.error(
-                    f"{problem} Name the column that tells them apart.",
-                    values[0],
-                    row,
-                    "--fold COL",
-                )
-            plan.note(
-                f"{quoted(dataset or models[row] or ' / '.join(fold))} names two rows; both are kept."
-            )
-            mark = f" #{seen[key]}"
-            models[row] += mark if plan.transposed and not dataset else ""
-            dataset += mark if dataset else ""
-            fold = (*fold[:-1], fold[-1] + mark) if fold and not dataset else fold
+    for row, key in _row_keys(reading, plan).items():
         for column, own in zip(values, numbers, strict=True):
-            if plan.transposed:
-                model = models[row] or " / ".join(fold) or f"row {row + 1}"
-                if names_a_fold(column.name) or column.name.isdigit() or not column.named:
-                    yield _Cell(
-                        model,
-                        group,
-                        dataset,
-                        (
-                            column.name.removesuffix(fold_metric(column.name)).strip("_ ")
-                            or column.name,
-                        ),
-                        own[row],
-                    )
-                else:
-                    yield _Cell(model, group, column.name, (), own[row])
-            else:
-                lone = len(values) == 1 and (is_metric(column.name) or not column.named)
-                yield _Cell(
-                    models[row] or (table.stem if lone else column.name),
-                    group,
-                    dataset,
-                    fold,
-                    own[row],
-                )
+            yield _Cell(*_cell_key(plan, key, column, len(values) == 1), own[row])
 
 
 def _metric_name(plan: Plan) -> str:
     table, values = plan.table, plan.having(Role.VALUE)
+    if plan.use(values[0]).model:
+        return model_and_metric(values[0].name)[1]
     if plan.transposed and (name := fold_metric(values[0].name)) != values[0].name and name:
         return name
     if (
@@ -161,7 +177,8 @@ def _choose_group(reading: Reading, plans: list[Plan], cells: list[_Cell]) -> li
         # Two data sets are too few to be what the comparison is across.
         if not by_dataset or len(options) == 2:
             things = "data sets" if by_dataset else "groups of rows, perhaps of different metrics"
-            text = f"There are {len(options)} {things}. Compare within {listed(map(quoted, options), last='or')}, or across all?"
+            names = listed(map(quoted, options), last="or")
+            text = f"There are {len(options)} {things}. Compare within {names}, or across all?"
             reading.questions.append(Question(text, "--group NAME (or --group all)"))
         wanted = ALL_GROUPS if by_dataset and len(options) > 2 else options[0]
     found = [name for name in reading.groups if label_key(name) == label_key(wanted)]
@@ -178,60 +195,62 @@ def build_results(reading: Reading, plans: list[Plan]) -> None:
     cells: list[_Cell] = []
     for plan in plans:
         taken = {cell.model for cell in cells}
-        cells += [
-            _Cell(unused_name(cell.model, taken), cell.group, cell.dataset, cell.fold, cell.value)
-            for cell in _cells(reading, plan)
-        ]
+        cells += [c._replace(model=unused_name(c.model, taken)) for c in _cells(reading, plan)]
     if not cells:
         raise plans[0].error("No row has a name.")
     cells = _choose_group(reading, plans, cells)
-    across = len({cell.dataset for cell in cells}) > 1
-    several_groups = len({(c.group, c.dataset, c.fold) for c in cells}) > len(
-        {(c.dataset, c.fold) for c in cells}
-    )
-    by_block: dict[str, dict[str, dict[tuple[str, ...], float]]] = defaultdict(
-        lambda: defaultdict(dict)
-    )
-    for cell in cells:
-        block = cell.dataset if across or not cell.fold else " / ".join(cell.fold)
-        by_block[f"{cell.group} / {block}" if several_groups else block][cell.model][cell.fold] = (
-            cell.value
-        )
     models = tuple(dict.fromkeys(cell.model for cell in cells))
     limits.check(len(models), limits.MODELS, "models", plans[0].table.name)
-    values = np.array([_block_means(block, models) for block in by_block.values()])
+    across = len({cell.dataset for cell in cells}) > 1
+    blocks = _blocks(cells, across)
+    values = np.array([_block_means(block, models) for block in blocks.values()])
     if across and any(cell.fold for cell in cells):
         reading.notes.append("Each data set's folds are averaged first.")
 
+    groups = {cell.group for cell in cells}
     metric = _metric_name(plans[0])
-    if reading.group and direction(reading.group) is not None:
-        metric = reading.group
-    metric = metric if direction(metric) is not None else reading.choices.metric or metric
+    if len(groups) == 1 and direction(cells[0].group) is not None:
+        metric = cells[0].group
+    elif direction(metric) is None:
+        metric = reading.choices.metric or metric
     higher = reading.choices.higher_is_better
     if higher is None and (higher := direction(metric)) is None:
         question = f"Are higher or lower values better in {plans[0].table.name}?"
         reading.questions.append(Question(question, "--higher-is-better or --lower-is-better"))
         higher = True
     design, ratio = _design(plans[0], cells, across)
-    reading.results = Results(tuple(by_block), models, values, design, metric, higher, ratio)
+    reading.results = Results(tuple(blocks), models, values, design, metric, higher, ratio)
 
 
-def _block_means(
-    block: dict[str, dict[tuple[str, ...], float]], models: Sequence[str]
-) -> list[float]:
+def _blocks(cells: list[_Cell], across: bool) -> dict[str, _Block]:
+    places = {(cell.dataset, cell.fold) for cell in cells}
+    by_group = len({(cell.group, cell.dataset, cell.fold) for cell in cells}) > len(places)
+    blocks: dict[str, _Block] = defaultdict(lambda: defaultdict(dict))
+    for cell in cells:
+        name = cell.dataset if across or not cell.fold else " / ".join(cell.fold)
+        block = blocks[f"{cell.group} / {name}" if by_group else name]
+        if not math.isnan(cell.value):
+            block[cell.model][cell.fold] = cell.value
+    return blocks
+
+
+def _block_means(block: _Block, models: Sequence[str]) -> list[float]:
     """Each model's mean over the folds that every model in the block has."""
-    known = {
-        m: {f for f, value in folds.items() if not np.isnan(value)} for m, folds in block.items()
-    }
-    shared = (
-        set.intersection(*(folds for folds in known.values() if folds))
-        if any(known.values())
-        else set()
-    )
+    shared = set.intersection(*map(set, block.values())) if block else set()
     return [
-        float(np.mean([block[model][fold] for fold in sorted(shared)])) if shared and known.get(model) else np.nan
+        fmean(block[model][fold] for fold in shared) if shared and model in block else math.nan
         for model in models
-    ]  # fmt: skip
+    ]
+
+
+def _test_over_train(plan: Plan) -> float | None:
+    sizes = [
+        float(column.sample_numbers.mean())
+        for habit in ("test size", "train size")
+        for column in plan.table.columns
+        if mentions(column.name, habit) and column.numeric
+    ]
+    return sizes[0] / sizes[1] if len(sizes) == 2 and min(sizes) > 0 else None
 
 
 def _design(plan: Plan, cells: list[_Cell], across: bool) -> tuple[Design, float | None]:
@@ -239,15 +258,7 @@ def _design(plan: Plan, cells: list[_Cell], across: bool) -> tuple[Design, float
         numbered = all(cell.dataset.isdigit() for cell in cells)
         named = any(only_says(column.name, "dataset") for column in plan.having(Role.DATASET))
         return (Design.FOLDS if numbered and not named else Design.DATASETS), None
-    sizes = [
-        float(np.nanmean(column.numbers))
-        for habit in ("test size", "train size")
-        for column in plan.table.columns
-        if mentions(column.name, habit) and column.numeric
-    ]
-    ratio = (
-        sizes[0] / sizes[1] if len(sizes) == 2 and 0 < min(sizes) <= max(sizes) < np.inf else None
-    )
+    ratio = _test_over_train(plan)
     folds = {cell.fold for cell in cells}
     inner = {fold[-1:] for fold in folds}
     in_name = {re.sub(r"\W?rep(eat)?\W?\d+\W?", "", fold[0], flags=re.I) for fold in folds if fold}

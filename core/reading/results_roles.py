@@ -2,28 +2,31 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
 
 from core.labels import label_key
 from core.reading.choices import CHOSEN, Choices, Plan, Role
 from core.reading.habits import (
+    METRIC_HABITS,
     direction,
+    is_metric,
     is_summary,
     mentions,
     names_a_fold,
     only_says,
-    without,
     words,
 )
+from core.reading.results_rows import fill_down, leave_out_summaries
 from core.reading.structure import counts_rows, fold_reason
 from core.reading.table import Column
 from core.text import listed, quoted
 
-
-def is_metric(name: str) -> bool:
-    """Whether a column is named after a metric and nothing else."""
-    rest = without(name, "higher", "lower", "score", "summary", "filler", "held out", "training")
-    named = mentions(name, "higher", "lower", "score") or words(name) in (("value",), ("result",))
-    return named and set(rest) <= {"value", "result", "percent", "rate", "balanced", "macro", "weighted", "micro", "fit", "log", "neg", "statistic"}  # fmt: skip
+_ONE_VALUE_EACH = (
+    "It has one value of each metric for each model. "
+    "A comparison needs one for each fold or data set."
+)
 
 
 def fold_metric(name: str) -> str:
@@ -31,124 +34,132 @@ def fold_metric(name: str) -> str:
     return re.sub(r"^[^\W\d_]*[\W_]*\d+[\W_]*|[\W_]*(fold|split)[\W_]*\d+$", "", name, flags=re.I)
 
 
-def plan_results(plan: Plan, choices: Choices, transposed: bool | None) -> None:
-    table = plan.table
-    _drop_second_table(plan)
-    first = table.columns[0]
-    for column in plan.free:
-        if column.fractional:
-            continue
-        if only_says(column.name, "model") and not (column.numeric and plan.first(Role.MODEL)):
-            plan.give(column, Role.MODEL, "Its name says so.")
-        elif only_says(column.name, "dataset"):
-            plan.give(column, Role.DATASET, "Its name says so.")
-        elif reason := fold_reason(column):
-            plan.give(column, Role.FOLD, reason)
-        elif plan.first(Role.MODEL) and words(column.name)[-1:] == ("options",):
-            plan.give(column, Role.MODEL, "It tells models of one name apart.")
-    numeric = [column for column in plan.free if column.numeric]
-    by_fold = [column for column in numeric if names_a_fold(column.name)]
-    by_fold = (
-        by_fold
-        if len(by_fold) > 1
-        else [c for c in numeric if c.name.isdigit() and table.has_header]
-    )
-    if len(by_fold) == len(table.columns) or (
-        len(by_fold) < 3 and not any(map(names_a_fold, (c.name for c in by_fold)))
-    ):
-        by_fold = []
+def model_and_metric(name: str) -> tuple[str, str]:
+    """The two halves of a name such as SVM_acc, SVM~Kappa or "Accuracy SVM"."""
+    parts = list(re.finditer(r"[^\W_]+", name))
+    of_metric = [
+        only_says(part[0], *METRIC_HABITS) and not only_says(part[0], "filler") for part in parts
+    ]
+    own = [part for part, is_of in zip(parts, of_metric, strict=True) if not is_of]
+    if not own:
+        return "", name
+    start, end = own[0].start(), own[-1].end()
+    return name[start:end], f"{name[:start]}{name[end:]}".strip(" _~.-:()[]")
 
+
+def plan_results(plan: Plan, choices: Choices, transposed: bool | None) -> None:
+    _drop_second_table(plan)
+    _find_named_keys(plan)
+    by_fold = _columns_of_folds(plan)
     if not plan.having(Role.FOLD, Role.DATASET) and not by_fold:
-        _find_blocks(plan, first)
-    _find_extra_text(plan, by_fold)
-    if plan.having(Role.MODEL) and plan.having(Role.FOLD, Role.DATASET) and not by_fold:
-        _choose_metric(plan, choices, {c.name: [c] for c in _measures(plan)})
-    elif by_fold:
+        _find_blocks(plan)
+    _find_extra_text(plan, bool(by_fold))
+    if by_fold:
         stems = defaultdict(list)
         for column in by_fold:
             stems[fold_metric(column.name)].append(column)
         plan.transposed = True
         _choose_metric(plan, choices, stems)
+    elif plan.having(Role.MODEL) and plan.having(Role.FOLD, Role.DATASET):
+        _choose_metric(plan, choices, {column.name: [column] for column in _measures(plan)})
     else:
         _plan_wide(plan, choices, transposed)
     for column in plan.free:
         plan.give(column, Role.UNUSED, "It is not one of the values compared.")
+    leave_out_summaries(plan)
+    fill_down(plan)
 
 
 def _drop_second_table(plan: Plan) -> None:
     names = [column.name for column in plan.table.columns]
-    again = [
-        place for place, name in enumerate(names) if name.endswith(" #2") and name[:-3] in names
-    ]
+    again = [name for name in names if name.endswith(" #2") and name[:-3] in names]
     if again and not plan.uses:
-        for column in plan.table.columns[again[0] :]:
+        for column in plan.table.columns[names.index(again[0]) :]:
             plan.give(column, Role.UNUSED, "It seems to belong to a second table.")
-        plan.ask(
-            f"{quoted(names[again[0]][:-3])} heads two columns of {plan.table.name}. "
-            "Which cells are the table?",
-            "--range CELLS",
-        )
+        twice = f"{quoted(again[0][:-3])} heads two columns of {plan.table.name}."
+        plan.ask(f"{twice} Which cells are the table?", "--range CELLS")
 
 
-def _find_blocks(plan: Plan, first: Column) -> None:
+def _find_named_keys(plan: Plan) -> None:
+    free = [column for column in plan.free if not column.fractional]
+    models = [column for column in free if only_says(column.name, "model")]
+    models = [column for column in models if len(column.labels) != 1] or models
+    for column in free:
+        if column in models and not (column.numeric and plan.first(Role.MODEL)):
+            plan.give(column, Role.MODEL, "Its name says so.")
+        elif only_says(column.name, "dataset"):
+            plan.give(column, Role.DATASET, "Its name says so.")
+        elif only_says(column.name, "metric") and not column.numeric:
+            if column.all_different:
+                raise plan.error(_ONE_VALUE_EACH)
+            plan.give(column, Role.GROUP, "It names each row's metric.")
+        elif reason := fold_reason(column):
+            plan.give(column, Role.FOLD, reason)
+        elif plan.first(Role.MODEL) and words(column.name)[-1:] == ("options",):
+            plan.give(column, Role.MODEL, "It tells models of one name apart.")
+
+
+def _columns_of_folds(plan: Plan) -> list[Column]:
+    """In a table with a row for each model: split0_test_score, "Fold 1", or just numbers."""
+    numeric = [column for column in plan.free if column.numeric and column.named]
+    named = [column for column in numeric if names_a_fold(column.name)]
+    if len(named) > 1:
+        return named
+    numbered = [column for column in numeric if column.name.isdigit()]
+    return numbered if 3 <= len(numbered) < len(plan.table.columns) else []
+
+
+def _find_blocks(plan: Plan) -> None:
     """Names of rows, where no header says what they are."""
-    if plan.first(Role.MODEL):
-        stacked = plan.having(Role.MODEL)[0].variety < 1
-        for column in plan.free:
-            if (
-                stacked
-                and not column.fractional
-                and not is_metric(column.name)
-                and column.variety < 1
-            ):
+    if models := plan.first(Role.MODEL):
+        for column in plan.free if models.variety < 1 else ():
+            if not column.fractional and not is_metric(column.name) and column.variety < 1:
                 role = Role.FOLD if column.numeric else Role.DATASET
                 plan.give(column, role, "Its values recur for each model.")
                 return
         return
     texts = [column for column in plan.free if not column.numeric and not column.blank().all()]
-    steps = (
-        first.numeric
-        and not first.fractional
-        and (first.numbers[1:] - first.numbers[:-1] == 1).all()
-    )
-    indexed = steps and (counts_rows(first) or first.numbers[0] in (0, 1)) and len(plan.free) > 2
-    if distinct := [column for column in texts if column.variety > 0.9]:
+    first = plan.table.columns[0]
+    if distinct := [column for column in texts if column.variety > 0.8]:
         plan.give(distinct[0], Role.DATASET, "It names the rows.")
     elif len(texts) > 1 and len(_measures(plan)) == 1:
         models, blocks = sorted(texts[:2], key=lambda column: column.variety)
         plan.give(models, Role.MODEL, "A guess: it has the fewer names.")
         plan.give(blocks, Role.DATASET, "A guess: it has the more names.")
         plan.ask(f"Does {quoted(models.name)} name the models?", "--model-column COL")
-    elif first in plan.free and (
-        indexed or (plan.table.has_header and not first.named and not first.fractional)
-    ):
-        plan.give(first, Role.FOLD, "It numbers the rows.")
+    elif first in plan.free and not first.fractional:
+        in_order = any(
+            np.array_equal(first.numbers, np.arange(n, plan.table.rows + n)) for n in (0, 1)
+        )
+        if (in_order and len(plan.free) > 2) or (plan.table.has_header and not first.named):
+            plan.give(first, Role.FOLD, "It numbers the rows.")
 
 
-def _find_extra_text(plan: Plan, by_fold: list[Column]) -> None:
+def _find_extra_text(plan: Plan, by_fold: bool) -> None:
     for column in plan.free:
-        if column.numeric or not column.labels:
+        if column.numeric or not column.labels or plan.first(Role.MODEL):
             continue
-        if by_fold and not plan.first(Role.MODEL) and column.variety == 1:
+        if by_fold and column.variety == 1:
             plan.give(column, Role.MODEL, "It names the rows.")
-        elif not plan.first(Role.MODEL) and plan.first(Role.FOLD) and len(_measures(plan)) == 1:
+        elif plan.first(Role.FOLD) and len(_measures(plan)) == 1:
             plan.give(column, Role.MODEL, "Its values recur for each fold.")
-        elif (
-            1 < len(column.labels) < plan.table.rows / 1.5
-            and not by_fold
-            and not plan.first(Role.GROUP)
+        elif 1 < len(column.labels) < plan.table.rows / 1.5 and not (
+            by_fold or plan.first(Role.GROUP)
         ):
-            if not plan.first(Role.MODEL) or "metric" in words(column.name):
-                plan.give(column, Role.GROUP, "It sorts the rows into groups.")
+            plan.give(column, Role.GROUP, "It sorts the rows into groups.")
 
 
 def _measures(plan: Plan) -> list[Column]:
+    def is_index(column: Column) -> bool:
+        return plan.table.has_header and not column.named and not column.fractional
+
     return [
         column
         for column in plan.free
-        if column.numeric and (column.named or column.fractional or not plan.table.has_header)
+        if column.numeric
+        and not is_index(column)
         and not mentions(column.name, "train size", "test size")
-    ]  # fmt: skip
+    ]
 
 
 def _choose_metric(plan: Plan, choices: Choices, options: dict[str, list[Column]]) -> None:
@@ -159,17 +170,17 @@ def _choose_metric(plan: Plan, choices: Choices, options: dict[str, list[Column]
     wanted = label_key(choices.metric or "")
     exact = [name for name in options if label_key(name) == wanted]
     asked = exact or [name for name in options if wanted and set(words(wanted)) <= set(words(name))]
-    plausible = [n for n in options if not mentions(n, "training") and "time" not in words(n)]
-    plausible = plausible or list(options)
+    plausible = [
+        name
+        for name in options
+        if not mentions(name, "training", "spread") and "time" not in words(name)
+    ] or list(options)
     named = [name for name in plausible if direction(name) is not None] or plausible
-    if choices.metric and not asked and len(named) > 1:
+    if choices.metric and not asked and len(named) > 1 and not plan.first(Role.GROUP):
         problem = f"It has no metric {quoted(choices.metric)}. It has {listed(named, 10)}."
         raise plan.error(problem, "--metric NAME")
     pool = [name for name in asked if name in plausible] or asked or named
-    usual = [
-        n for n in pool if {"accuracy", "acc"} & set(words(n)) or words(n) == ("percent", "correct")
-    ]
-    chosen = (usual or pool)[0]
+    chosen = next(filter(_is_accuracy, pool), pool[0])
     if len(pool) > 1:
         others = listed([chosen, *(name for name in pool if name != chosen)], last="or")
         plan.ask(f"Which metric is to be compared: {others}?", "--metric NAME")
@@ -177,38 +188,87 @@ def _choose_metric(plan: Plan, choices: Choices, options: dict[str, list[Column]
         plan.give(column, Role.VALUE, "It holds the metric.")
 
 
+def _is_accuracy(name: str) -> bool:
+    return bool({"accuracy", "acc"} & set(words(name))) or words(name) == ("percent", "correct")
+
+
 def _plan_wide(plan: Plan, choices: Choices, transposed: bool | None) -> None:
+    _set_aside_other_numbers(plan)
     measures = _measures(plan)
-    for column in measures:
-        if (
-            is_summary(column.name)
-            and len(measures) > 2
-            and not all(is_metric(c.name) for c in measures)
-        ):
-            plan.give(column, Role.UNUSED, "It sums up the other columns.")
-            plan.note(f"The column {quoted(column.name)} is left out: it sums up the others.")
-    measures = _measures(plan)
-    if (
-        measures
-        and all(is_metric(column.name) for column in measures)
-        and not plan.having(Role.VALUE)
-    ):
-        if plan.first(Role.MODEL) and plan.having(Role.MODEL)[0].variety == 1:
-            raise plan.error(
-                "It has one value of each metric for each model. "
-                "A comparison needs one for each fold or data set."
-            )
+    names = plan.first(Role.MODEL) or plan.first(Role.DATASET)
+    listed_names = [names.text(row) for row in range(min(plan.table.rows, 200))] if names else []
+    learners_down = sum(mentions(name, "learner") for name in listed_names)
+    if listed_names and 2 * sum(map(is_metric, listed_names)) > len(listed_names):
+        raise plan.error(_ONE_VALUE_EACH)
+    if measures and all(is_metric(c.name) for c in measures) and not plan.having(Role.VALUE):
+        of_models = plan.first(Role.MODEL) or 2 * learners_down > len(listed_names)
+        if names and of_models and names.variety == 1:
+            raise plan.error(_ONE_VALUE_EACH)
         _choose_metric(plan, choices, {column.name: [column] for column in measures})
         return
-    for column in measures:
-        plan.give(column, Role.VALUE, "It holds numbers under a name.")
-    names = plan.first(Role.MODEL) or plan.first(Role.DATASET)
+
+    if by_metric := _by_metric(measures):
+        _choose_metric(plan, choices, by_metric)
+        for column in plan.having(Role.VALUE):
+            plan.uses[column.name] = replace(
+                plan.use(column), model=model_and_metric(column.name)[0]
+            )
+    else:
+        for column in measures:
+            plan.give(column, Role.VALUE, "It holds numbers under a name.")
     plan.transposed = plan.first(Role.MODEL) is not None
-    if names and plan.use(names).reason != CHOSEN and not only_says(names.name, "model", "dataset"):
-        down = sum(mentions(names.text(row), "learner") for row in range(plan.table.rows))
-        across = sum(mentions(column.name, "learner") for column in measures)
-        plan.transposed = 3 * down > plan.table.rows and down > 2 * across
+    is_open = names is not None and plan.use(names).reason != CHOSEN
+    if names and is_open and not only_says(names.name, "model", "dataset"):
+        learners_across = sum(mentions(column.name, "learner") for column in measures)
+        plan.transposed = learners_down > max(len(listed_names) / 3, 2 * learners_across)
     if transposed is not None:
         plan.transposed = transposed
-    if names and plan.use(names).reason != CHOSEN:
+    if names and is_open:
         plan.give(names, Role.MODEL if plan.transposed else Role.DATASET, plan.use(names).reason)
+    if not plan.transposed and choices.higher_is_better is not False:
+        _ask_about_units(plan)
+
+
+def _set_aside_other_numbers(plan: Plan) -> None:
+    """Row numbers, the sizes of data sets, and columns that sum up the models."""
+    measures = _measures(plan)
+    has_fractions = any(column.fractional for column in measures)
+    of_metrics = all(is_metric(column.name) for column in measures)
+    aside = {}
+    for column in measures:
+        # Models may be called M and N, but are not counted in whole numbers beside fractions.
+        is_count = has_fractions and not column.fractional
+        if only_says(column.name, "size") and (len(column.name) > 1 or is_count):
+            aside[column] = "it is no model's result"
+        elif counts_rows(column) and has_fractions:
+            aside[column] = "it numbers the rows"
+        elif is_summary(column.name) and not of_metrics:
+            aside[column] = "it sums up the others"
+    if len(measures) - len(aside) >= 2 or not any(is_summary(column.name) for column in aside):
+        for column, why in aside.items():
+            plan.give(column, Role.UNUSED, f"{why.capitalize()}.")
+            plan.note(f"The column {quoted(column.name)} is left out: {why}.")
+
+
+def _by_metric(measures: list[Column]) -> dict[str, list[Column]]:
+    """The columns of each metric, where every model has several, as in SVM_acc and SVM_f1."""
+    columns = defaultdict(list)
+    models = set()
+    for column in measures:
+        model, metric = model_and_metric(column.name)
+        columns[metric].append(column)
+        models.add(model)
+    is_grid = len(models) * len(columns) == len(measures) and "" not in models
+    return columns if is_grid and len(columns) > 1 else {}
+
+
+def _ask_about_units(plan: Plan) -> None:
+    values = [column for column in plan.having(Role.VALUE) if column.numeric]
+    shares = [c for c in values if c.in_unit_range and c.sample_numbers.min() > 0.1]
+    percents = [c for c in values if 10 < c.sample_numbers.min() <= c.sample_numbers.max() <= 100]
+    if shares and percents and plan.use(percents[0]).reason != CHOSEN:
+        plan.ask(
+            f"{quoted(percents[0].name)} is between 10 and 100, and {quoted(shares[0].name)} "
+            "between 0 and 1. Are they results in one unit? If not, write both the same way.",
+            "--ignore COL for a column that is no model",
+        )

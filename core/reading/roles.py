@@ -1,65 +1,60 @@
-"""Gives each column of a table of predictions its role, and groups the columns into models."""
+"""Gives each column of a table of predictions its role."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from os.path import commonprefix
 
 import numpy as np
 
 from core.labels import natural_order
 from core.reading.choices import CHOSEN, Plan, Role, Use
-from core.reading.class_columns import largest, named_groups, unnamed_vectors
-from core.reading.habits import mentions, without
-from core.reading.structure import find_model_column, find_structure
+from core.reading.class_columns import (
+    agreement_with_largest,
+    largest,
+    named_groups,
+    sampled_keys,
+    shared_start,
+    unnamed_vectors,
+)
+from core.reading.habits import mentions, only_says, without
+from core.reading.outputs import Output, a_cut_gives, identity, name_models, paired
+from core.reading.structure import find_model_columns, find_structure
 from core.reading.table import Column
 from core.reading.truth import (
+    CONVINCING_ROWS,
     both_yes_or_no,
     classes_of,
     find_truth,
-    high_side,
+    named_as_class,
     named_as_truth,
     shares_labels,
 )
-from core.text import listed, quoted, unused_name
+from core.text import listed, parse_number, quoted
 
 SCORES_OR_FEATURES = "--score COL (with --positive LABEL and --lower-is-positive COL as needed)"
-
-
-@dataclass
-class _Output:
-    """What may be one model: its score columns by class key, and its predicted classes."""
-
-    stem: str
-    scores: dict[str | None, Column] = field(default_factory=dict)
-    predicted: Column | None = None
-
-    @property
-    def columns(self) -> list[Column]:
-        return [*self.scores.values(), *([self.predicted] if self.predicted else [])]
 
 
 def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     find_structure(plan)
     truth = find_truth(plan)
-    find_model_column(plan, truth)
-    chosen = plan.having(Role.SCORE, Role.PREDICTED)
-    chosen = [column for column in chosen if plan.use(column).reason == CHOSEN]
+    find_model_columns(plan, truth)
+    chosen = [c for c in plan.having(Role.SCORE, Role.PREDICTED) if _is_chosen(plan, c)]
+    scores_are_given = named_models_only and bool(plan.having(Role.SCORE))
 
     _find_named_predictions(plan, truth)
     outputs = _find_class_columns(plan, truth)
-    if not (named_models_only and any(plan.use(c).role is Role.SCORE for c in chosen)):
+    outputs += _find_vectors(plan, truth, outputs)
+    if not scores_are_given:
         _find_named_scores(plan, truth)
     _find_implied_predictions(plan, truth, outputs)
     if not plan.having(Role.SCORE, Role.PREDICTED):
         _find_unnamed_outputs(plan, truth)
-    elif not plan.having(Role.SCORE) and not named_models_only:
+    elif not plan.having(Role.SCORE) and not (named_models_only and chosen):
         _find_score_behind_prediction(plan)
 
     grouped = [column for output in outputs for column in output.columns]
-    outputs += [_Output(c.name, {None: c}) for c in plan.having(Role.SCORE) if c not in grouped]
-    outputs = _paired(plan, truth, outputs)
+    outputs += [Output(c.name, {None: c}) for c in plan.having(Role.SCORE) if c not in grouped]
+    outputs = paired(plan, truth, outputs)
     if named_models_only and chosen:
         for output in [o for o in outputs if not any(c in chosen for c in o.columns)]:
             outputs.remove(output)
@@ -68,51 +63,14 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     if not outputs:
         problem = f"Beside the true class {quoted(truth.name)} there is no score or prediction."
         raise plan.error(problem, "--score COL or --predicted COL")
-    _name_models(plan, truth, outputs)
+    _ask_about_bare_confidence(plan, outputs)
+    name_models(plan, truth, outputs)
     for column in plan.free:
         plan.give(column, Role.UNUSED, "It is not named as a score or a prediction.")
 
 
-def _find_named_predictions(plan: Plan, truth: Column) -> None:
-    for column in plan.free:
-        if not (mentions(column.name, "predicted") and column.labels):
-            continue
-        if mentions(column.name, "score") and column.numeric:
-            continue
-        # Whole numbers beyond the classes, such as votes, are scores.
-        same = shares_labels(column, truth) or shares_labels(truth, column)
-        beyond = column.numeric and len(classes_of(column)) > len(classes_of(truth)) + 1
-        if (same and not beyond) or both_yes_or_no(column, truth) or not column.numeric:
-            plan.give(column, Role.PREDICTED, "Its name says so, and its values are classes.")
-        elif not beyond and not named_groups([column], classes_of(truth)):
-            plan.give(column, Role.PREDICTED, "Its name says so.")
-
-
-def _find_class_columns(plan: Plan, truth: Column) -> list[_Output]:
-    def candidates(grouped: Sequence[Column] = ()) -> list[Column]:
-        open_to_it = plan.free + plan.having(Role.SCORE)
-        return [c for c in plan.table.columns if c in open_to_it and c.numeric and c not in grouped]
-
-    outputs = []
-    for group in named_groups(candidates(), truth.labels.keys()):
-        columns = list(group.columns.values())
-        one_hot = not any(c.fractional for c in columns) and not mentions(
-            group.stem, "score", "predicted"
-        )
-        if not (one_hot and not group.stem.endswith("(")):
-            outputs.append(_Output(group.stem, dict(group.columns.items())))
-            _give_scores(plan, columns, "Its name carries a class.")
-    classes = sorted(classes_of(truth), key=natural_order)
-    grouped = [column for output in outputs for column in output.columns]
-    vectors = unnamed_vectors(candidates(grouped), len(classes)) if len(classes) > 1 else []
-    for columns in vectors:
-        if len(vectors) > 1 and not columns[0].fractional:
-            continue
-        order = _order_of_classes(plan, truth, columns, classes)
-        stem = commonprefix([column.name for column in columns if column.named])
-        outputs.append(_Output(stem, dict(zip(order, columns, strict=True))))
-        _give_scores(plan, columns, "With its neighbours it adds up to 1.")
-    return outputs
+def _is_chosen(plan: Plan, column: Column) -> bool:
+    return plan.use(column).reason == CHOSEN
 
 
 def _give_scores(plan: Plan, columns: Sequence[Column], reason: str) -> None:
@@ -120,215 +78,240 @@ def _give_scores(plan: Plan, columns: Sequence[Column], reason: str) -> None:
         plan.uses.setdefault(column.name, Use(Role.SCORE, reason))
 
 
-def _order_of_classes(
+def _find_named_predictions(plan: Plan, truth: Column) -> None:
+    foreign = []
+    for column in plan.free:
+        if not mentions(column.name, "predicted") or not column.labels:
+            continue
+        if mentions(column.name, "score") and column.numeric:
+            continue
+        # Whole numbers beyond the classes, such as votes, are scores.
+        if column.numeric and len(classes_of(column)) > len(classes_of(truth)) + 1:
+            continue
+        same = shares_labels(column, truth) or shares_labels(truth, column)
+        if same or both_yes_or_no(column, truth):
+            plan.give(column, Role.PREDICTED, "Its name says so, and its values are classes.")
+        elif not (column.numeric and named_groups([column], classes_of(truth))):
+            foreign.append(column)
+    # Alone, such a column is reported later, as naming none of the classes.
+    role = Role.UNUSED if plan.having(Role.PREDICTED) else Role.PREDICTED
+    for column in foreign:
+        plan.give(column, role, "It is named as a prediction, but its values are not the classes.")
+        if role is Role.UNUSED:
+            plan.note(f"{quoted(column.name)} is not used: its values are not the classes.")
+
+
+def _possible_scores(plan: Plan) -> list[Column]:
+    open_to_it = {*plan.free, *plan.having(Role.SCORE)}
+    return [column for column in plan.table.columns if column in open_to_it and column.numeric]
+
+
+def _find_class_columns(plan: Plan, truth: Column) -> list[Output]:
+    outputs = []
+    for group in named_groups(_possible_scores(plan), truth.labels.keys()):
+        columns = list(group.columns.values())
+        named = mentions(group.stem, "score", "predicted") or group.stem.endswith("(")
+        # Otherwise they are a feature, coded one-hot.
+        if named or any(column.fractional for column in columns):
+            outputs.append(Output(group.stem, dict(group.columns.items())))
+            _give_scores(plan, columns, "Its name carries a class.")
+    return outputs
+
+
+def _find_vectors(plan: Plan, truth: Column, found: list[Output]) -> list[Output]:
+    """Probabilities of each class whose names do not say of which."""
+    classes = sorted(classes_of(truth), key=natural_order)
+    grouped = [column for output in found for column in output.columns]
+    numeric = [column for column in _possible_scores(plan) if column not in grouped]
+    vectors = unnamed_vectors(numeric, len(classes)) if len(classes) > 1 else []
+    outputs = []
+    for columns in vectors:
+        if len(vectors) > 1 and not columns[0].fractional:
+            continue
+        order = _order_by_predictions(plan, columns, classes)
+        chosen = [column for column in columns if _is_chosen(plan, column)]
+        if order is None and len(chosen) == 1:
+            for column in set(columns) - set(chosen):
+                plan.give(column, Role.UNUSED, f"{quoted(chosen[0].name)} is the score.")
+            continue
+        if order is None and not chosen:
+            order = _guessed_order(plan, truth, columns, classes)
+        stem = shared_start([column.name for column in columns if column.named])
+        outputs.append(Output(stem, dict(zip(order or classes, columns, strict=True))))
+        _give_scores(plan, columns, "With its neighbours it adds up to 1.")
+    return outputs
+
+
+def _order_by_predictions(
+    plan: Plan, columns: list[Column], classes: list[str]
+) -> list[str] | None:
+    """Each column's class, where it is highest just when that class is predicted."""
+    winners = largest(columns).tolist()
+    for predicted in plan.having(Role.PREDICTED):
+        pairs = Counter(zip(winners, sampled_keys(predicted).tolist(), strict=True))
+        known = {place: key for (place, key), _ in reversed(pairs.most_common())}
+        rest = [label for label in classes if label not in known.values()]
+        one_each = len(known) + len(rest) == len(classes) and set(known.values()) <= set(classes)
+        agreeing = sum(pairs[pair] for pair in known.items())
+        if one_each and len(rest) <= 1 and agreeing >= 0.95 * len(winners):
+            return [known[place] if place in known else rest[0] for place in range(len(classes))]
+    return None
+
+
+def _guessed_order(
     plan: Plan, truth: Column, columns: list[Column], classes: list[str]
 ) -> list[str]:
-    """Which class each of some unnamed probability columns is for."""
-    winners = largest(columns)
-    for predicted in plan.having(Role.PREDICTED):
-        codes, keys = predicted.sample.keys()
-        pairs = Counter(zip(winners.tolist(), codes.tolist(), strict=True))
-        by_place = {place: code for (place, code), _ in reversed(pairs.most_common())}
-        agreeing = sum(pairs[pair] for pair in by_place.items())
-        known = {place: keys[code] for place, code in by_place.items()}
-        rest = iter(label for label in classes if label not in known.values())
-        consistent = len(set(known.values())) == len(known) and set(known.values()) <= set(classes)
-        if consistent and agreeing >= 0.95 * len(winners) and len(known) >= len(classes) - 1:
-            return [known[place] if place in known else next(rest) for place in range(len(classes))]
+    """Numbered columns follow numbered classes, if the truth agrees. Anything else is asked."""
+    numbers = [tuple(map(int, re.findall(r"\d{1,9}", column.name))) for column in columns]
+    numbered = all(numbers) and numbers == sorted(set(numbers))
+    numbered = numbered and all(parse_number(label) is not None for label in classes)
+    agreement = agreement_with_largest(dict(zip(classes, columns, strict=True)), truth)
+    plausible = agreement >= 1 / len(classes)
     names = listed(quoted(column.name) for column in columns)
-    if all(re.match(r"-?\d", label) for label in classes):
+    if numbered and plausible:
         plan.note(f"{names} are read as the probabilities of {listed(classes)}, in that order.")
-    elif not all(plan.use(column).reason == CHOSEN for column in columns):
-        plan.ask(
-            f"Are {names} the probabilities of {listed(classes)}, in that order? "
-            "If not, put each class in its column's name.",
-            "--score COL for each, if they are",
-        )
+        return classes
+    flag = "--score COL for each, if they are"
+    if len(classes) == 2:
+        flag = "--score COL for the positive class's alone"
+        classes = classes if plausible else classes[::-1]
+    plan.ask(
+        f"Are {names} the probabilities of {listed(classes)}, in that order? "
+        "If not, put each class in its column's name.",
+        flag,
+    )
     return classes
 
 
+def _says_only_score(column: Column) -> bool:
+    return not without(column.name, "score", "predicted", "class")
+
+
 def _find_named_scores(plan: Plan, truth: Column) -> None:
-    named = [
-        column
-        for column in plan.free
-        if mentions(column.name, "score", "predicted")
-        and not column.blank().all()
-        and (column.numeric or not without(column.name, "score", "predicted", "class"))
-    ]
-    # Beside a model's own columns, credit_score is a feature.
-    others = plan.having(Role.SCORE) or plan.having(Role.PREDICTED)
-    plain = [
-        c for c in named if c.in_unit_range or not without(c.name, "score", "predicted", "class")
-    ]
-    if plain or plan.having(Role.SCORE):
-        named = [
-            c
-            for c in named
-            if c in plain or mentions(c.name, "learner") or not _features(plan, named)
-        ]
-    doubtful = named and not plain and not others and _features(plan, named)
+    named = []
+    for column in plan.free:
+        if not mentions(column.name, "score", "predicted") or column.sample.blank().all():
+            continue
+        if mentions(column.name, "truth") and mentions(column.name, "class"):
+            plan.give(column, Role.UNUSED, "It is made from the true class.")
+        elif column.numeric or _says_only_score(column):
+            named.append(column)
+    features = [column for column in plan.free if column.numeric and column not in named]
+    plain = [column for column in named if column.in_unit_range or _says_only_score(column)]
+    if features and (plain or plan.having(Role.SCORE)):
+        # Beside a model's own columns, credit_score is a feature.
+        named = [c for c in named if c in plain or mentions(c.name, "learner")]
+    elif features and named and not plan.having(Role.PREDICTED) and not named_as_truth(truth):
+        _ask_scores(plan, named + features)
     _give_scores(plan, named, "Its name says so, and its values are numbers.")
-    if doubtful and not named_as_truth(truth):
-        _ask_scores(plan, named + _features(plan, named))
-    suffixes = {column.name[-1] for column in named}
-    if (
-        len(named) == 2
-        and suffixes == classes_of(truth)
-        and not all(c.in_unit_range for c in named)
-    ):
+    one_for_each_class = len(named) == 2 and {c.name[-1] for c in named} == classes_of(truth)
+    if one_for_each_class and not all(column.in_unit_range for column in named):
         plan.ask(
             f"Are {listed(quoted(c.name) for c in named)} two models? If they are one model's "
             "outputs for each class, give their difference or a probability as the score.",
             SCORES_OR_FEATURES,
         )
-    # logreg beside forest_score is a model too.
     if named:
-        learners = [c for c in plan.free if c.fractional and mentions(c.name, "learner")]
-        learners = [column for column in learners if column.in_unit_range and len(column.name) > 2]
-        _give_scores(
-            plan, learners, "It is named after a learner, and its values are probabilities."
-        )
+        # logreg beside forest_score is a model too, but lr is as likely a learning rate.
+        learners = [c for c in _learners(plan) if c.in_unit_range and len(c.name) > 2]
+        _give_scores(plan, learners, "It is named after a learner, and holds probabilities.")
 
 
-def _features(plan: Plan, scores: Sequence[Column]) -> list[Column]:
-    return [column for column in plan.free if column.numeric and column not in scores]
+def _learners(plan: Plan) -> list[Column]:
+    return [
+        column for column in plan.free if column.fractional and mentions(column.name, "learner")
+    ]
 
 
-def _find_implied_predictions(plan: Plan, truth: Column, outputs: list[_Output]) -> None:
+def _find_implied_predictions(plan: Plan, truth: Column, outputs: list[Output]) -> None:
     """Label columns that are not named as predictions, but belong with a model's scores."""
-    stems = {_identity(output.stem, truth) for output in outputs} - {()}
-    scores = plan.having(Role.SCORE)
+    stems = {identity(output.stem, truth) for output in outputs} - {()}
     for column in plan.free:
-        if not (column.labels and shares_labels(column, truth)) or named_as_truth(column):
+        if not column.labels or not shares_labels(column, truth) or named_as_truth(column):
             continue
-        codes = column.sample.keys()[0]
-        if _identity(column.name, truth) in stems:
+        of_a_learner = mentions(column.name, "learner")
+        beside_truth = named_as_truth(truth) and named_as_class(column)
+        if identity(column.name, truth) in stems:
             plan.give(column, Role.PREDICTED, "It has the name of a model, and holds classes.")
-        elif plan.having(Role.PREDICTED) and not mentions(column.name, "learner"):
+        elif plan.having(Role.PREDICTED) and not of_a_learner:
             continue
-        elif any(_decides(output, column) for output in outputs) or (
-            (plan.table.rows >= 20 or mentions(column.name, "class"))
-            and any(high_side(score.sample.numbers, codes) is not None for score in scores)
-        ):
+        elif _follows(plan, column, outputs):
             plan.give(column, Role.PREDICTED, "It follows from the scores.")
-        elif (scores or plan.having(Role.PREDICTED)) and mentions(column.name, "learner", "class"):
-            if mentions(column.name, "learner") or (
-                named_as_truth(truth) and "correct" not in column.name.lower()
-            ):
-                plan.give(column, Role.PREDICTED, "It holds the same classes as the truth.")
+        elif plan.having(Role.SCORE, Role.PREDICTED) and (
+            of_a_learner or (beside_truth and "correct" not in column.name.lower())
+        ):
+            plan.give(column, Role.PREDICTED, "It holds the same classes as the truth.")
 
 
-def _decides(output: _Output, column: Column) -> bool:
-    codes, keys = column.sample.keys()
-    winners = np.array(list(output.scores))[largest(list(output.scores.values()))]
-    return len(output.scores) > 1 and bool((winners == np.array(keys)[codes]).mean() > 0.99)
+def _follows(plan: Plan, column: Column, outputs: list[Output]) -> bool:
+    """Whether it is the most probable class of a model, or a cut on a score."""
+    for output in outputs:
+        by_class = {label: score for label, score in output.scores.items() if label is not None}
+        if len(by_class) > 1 and agreement_with_largest(by_class, column) > 0.99:
+            return True
+    convincing = plan.table.rows >= CONVINCING_ROWS or mentions(column.name, "class")
+    return convincing and any(a_cut_gives(score, column) for score in plan.having(Role.SCORE))
 
 
 def _find_score_behind_prediction(plan: Plan) -> None:
     for predicted in plan.having(Role.PREDICTED):
-        codes = predicted.sample.keys()[0]
         numeric = [column for column in plan.free if column.fractional]
-        cut = [c for c in numeric if high_side(c.sample.numbers, codes) is not None]
-        if len(cut) == 1 and (plan.table.rows >= 20 or len(numeric) == 1):
+        cut = [column for column in numeric if a_cut_gives(column, predicted)]
+        if len(cut) == 1 and (plan.table.rows >= CONVINCING_ROWS or len(numeric) == 1):
             _give_scores(plan, cut, "A cut on it gives the predicted classes.")
-    learners = [c for c in plan.free if c.fractional and mentions(c.name, "learner")]
-    _give_scores(plan, learners, "It is named after a learner, and its values are numbers.")
+    _give_scores(plan, _learners(plan), "It is named after a learner, and holds numbers.")
 
 
 def _find_unnamed_outputs(plan: Plan, truth: Column) -> None:
-    free = [column for column in plan.free if not column.blank().all()]
+    free = [column for column in plan.free if not column.sample.blank().all()]
+    found = free
+    if named_as_truth(truth) or _learners(plan):
+        found = [column for column in free if not only_says(column.name, "aside")] or free
     labels = [
-        c
-        for c in free
-        if (c.labels and classes_of(c) <= classes_of(truth)) or shares_labels(c, truth)
+        column
+        for column in found
+        if shares_labels(column, truth) and "correct" not in column.name.lower()
     ]
-    labels = [column for column in labels if "correct" not in column.name.lower()]
-    numeric = [column for column in free if column.numeric and column not in labels]
+    numeric = [column for column in found if column.numeric and column not in labels]
     # A column that never changes, or that only takes two values, is a setting or a trait.
-    numeric = [column for column in numeric if len(column.labels) not in (1, 2)] or (
-        [] if labels else numeric
-    )
+    varied = [c for c in numeric if len(c.labels) not in (1, 2) and np.ptp(c.sample_numbers) > 0]
+    numeric = varied if varied or labels else numeric
     found = labels + numeric
-    traits = [column for column in free if column not in found and len(column.labels) > 1]
-    reason = "It stands beside the true class."
-    joined = plan.table.declared.get(truth.name) == "joined"
-    certain = named_as_truth(truth) or joined or (len(found) == 1 and not traits)
-    certain = certain or all(mentions(column.name, "learner") for column in found)
+    traits = [c for c in free if c not in found and (len(c.labels) > 1 or c.fractional)]
+    certain = (
+        named_as_truth(truth)
+        or plan.table.declared.get(truth.name) == "joined"
+        or (len(found) == 1 and not traits)
+        or all(mentions(column.name, "learner") for column in found)
+    )
     for column in labels:
         plan.give(column, Role.PREDICTED, "It holds the same classes as the truth.")
-    _give_scores(plan, numeric, reason if certain else "A guess: its values are numbers.")
+    reason = "It stands beside the true class." if certain else "A guess: its values are numbers."
+    _give_scores(plan, numeric, reason)
     if found and not certain and (numeric or truth.numeric or traits):
         _ask_scores(plan, found)
 
 
 def _ask_scores(plan: Plan, columns: Sequence[Column]) -> None:
     names = listed(quoted(column.name) for column in columns)
+    which = f"Is {names} a score" if len(columns) == 1 else f"Which of {names} are scores"
     plan.ask(
-        f"Which of {names} are scores, of which class, and which way does each point? "
-        f"If they are features, {plan.table.name} is a data set.",
+        f"{which}, of which class, and pointing which way? "
+        f"With only features and no score, {plan.table.name} is a data set.",
         SCORES_OR_FEATURES,
     )
 
 
-_ABOUT_OUTPUT = ("score", "predicted", "class", "filler")
-
-
-def _identity(name: str, truth: Column) -> tuple[str, ...]:
-    """The words of a column's name that tell which model it is of."""
-    return without(name.replace(f"({truth.name}", "("), *_ABOUT_OUTPUT)
-
-
-def _paired(plan: Plan, truth: Column, outputs: list[_Output]) -> list[_Output]:
-    predicted = plan.having(Role.PREDICTED)
-    for column in list(predicted):
-        own = _identity(column.name, truth)
-        free = [output for output in outputs if not output.predicted]
-        same = [output for output in free if _identity(output.stem, truth) == own]
-        if not same and len(predicted) == 1 and len(outputs) == 1:
-            codes, scores = column.sample.keys()[0], list(outputs[0].scores.values())
-            follows = high_side(scores[-1].sample.numbers, codes) is not None
-            if follows or not own or not _identity(outputs[0].stem, truth) or not column.named:
-                same = outputs
-        if same:
-            # Of several, a cut on the right one gives the predicted classes.
-            codes = column.sample.keys()[0]
-            max(
-                same,
-                key=lambda output: (
-                    len(output.scores),
-                    any(
-                        high_side(s.sample.numbers, codes) is not None
-                        for s in output.scores.values()
-                    ),
-                ),
-            ).predicted = column
-        else:
-            outputs.append(_Output(column.name, predicted=column))
-    # The confidence of the predicted class adds nothing to the probabilities of all classes.
-    full = {_identity(o.stem, truth) for o in outputs if len(o.scores) > 1}
-    for output in [o for o in outputs if None in o.scores and _identity(o.stem, truth) in full]:
-        if plan.use(output.scores[None]).reason != CHOSEN and not output.predicted:
-            plan.give(output.scores[None], Role.UNUSED, "Each class has its own probability.")
-            outputs.remove(output)
-    order = plan.table.columns.index
-    return sorted(outputs, key=lambda output: min(map(order, output.columns)))
-
-
-def _name_models(plan: Plan, truth: Column, outputs: list[_Output]) -> None:
-    taken: set[str] = set()
+def _ask_about_bare_confidence(plan: Plan, outputs: list[Output]) -> None:
+    """The confidence of the predicted class cannot be converted without the predicted class."""
     for output in outputs:
-        own = _identity(output.stem, truth)
-        if (not own or not output.columns[0].named) and len(outputs) == 1:
-            name = ""
-        elif (len(output.columns) == 1 and (None in output.scores or output.predicted)) or not own:
-            name = output.columns[0].name
-        else:
-            parts = re.split(r"([\W_]+)", output.stem)
-            kept = [place for place, part in enumerate(parts) if _identity(part, truth)]
-            name = "".join(parts[kept[0] : kept[-1] + 1]) if kept else output.stem
-        name = unused_name(name, taken)
-        taken.add(name)
-        for label, column in output.scores.items():
-            plan.uses[column.name] = replace(plan.use(column), model=name, label=label)
-        if output.predicted:
-            plan.uses[output.predicted.name] = replace(plan.use(output.predicted), model=name)
+        score = None if output.predicted else output.scores.get(None)
+        if not score or _is_chosen(plan, score) or plan.table.rows < 2 * CONVINCING_ROWS:
+            continue
+        from_half = score.in_unit_range and 0.5 <= score.sample_numbers.min() < 0.6
+        if from_half and mentions(score.name, "confidence"):
+            plan.ask(
+                f"{quoted(score.name)} is never under 0.5, like a confidence in whichever class is "
+                "predicted, and no column has those classes. Is it the positive class's score?",
+                "--score COL if it is, or --predicted COL",
+            )

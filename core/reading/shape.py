@@ -25,7 +25,7 @@ class Shape:
 
 def is_blank(row: Sequence[str]) -> bool:
     """Whether a row is empty or only a ruled line."""
-    return not any(row) or all(re.fullmatch(r":?[-=_+]{3,}:?|", cell) for cell in row)
+    return not any(row) or all(re.fullmatch(r"[-=_+]{3,}|:-+:?|-+:|", cell) for cell in row)
 
 
 def used_width(row: Sequence[str]) -> int:
@@ -47,6 +47,7 @@ class _Body:
         later = rows[min(len(rows) // 2, _LEADING_ROWS) :][:100]
         fullest = max(map(_filled, later))
         later = [row for row in later if 2 * _filled(row) > fullest or _filled(row) > 1]
+        self.rows = len(rows)
         self.width = max(map(len, later))
         self.filled = median_low(map(_filled, later))
         self.seen = Counter(
@@ -95,9 +96,9 @@ class _Body:
         if any(number and number % 1 for number in numbers):
             return False
         if row == [str(place) for place in range(len(row))]:
-            return any(
-                all(re.search("[.,]", cell) for cell in cells) for cells in self.cells if cells
-            )
+            # pandas' own names, above a square matrix or above fractions.
+            fractions = (all(re.search("[.,]", c) for c in cells) for cells in self.cells if cells)
+            return self.rows == len(row) + 1 or any(fractions)
         if not row[0]:
             return bool(following[0])
 
@@ -140,19 +141,16 @@ def find_shape(rows: list[Row], header: int | None = None) -> Shape:
 def _find_header(rows: list[Row], fitting: list[int], body: _Body) -> int:
     wordy: list[int] = []
     for place, following in zip(fitting, [*fitting[1:], None], strict=True):
-        if not body.holds(rows[place]):
+        row = rows[place]
+        if not body.holds(row):
             wordy.append(place)
-        elif (
-            following is not None
-            and not wordy
-            and body.numbers_are_names(rows[place], rows[following])
-        ):
+            continue
+        if following is not None and not wordy and body.numbers_are_names(row, rows[following]):
             return place
-        elif following is None or (
-            body.holds(rows[following]) and _filled(rows[place]) >= body.filled
-        ):
-            if _is_last_preamble(rows, place, fitting, body):
-                continue
+        cells_begin = following is None or (
+            body.holds(rows[following]) and _filled(row) >= body.filled
+        )
+        if cells_begin and not _is_last_preamble(rows, place, fitting, body):
             break
     if not wordy:
         return NO_HEADER

@@ -5,16 +5,26 @@ import numpy as np
 from core import limits
 from core.reading.choices import Plan, Role
 from core.reading.habits import HABITS, mentions, names_a_fold, only_says, words
+from core.reading.pairing import combined
 from core.reading.table import Column
+from core.text import listed, quoted
+
+# In a longer table, 1, 2, 3 and so on are row numbers even under "Obs".
+_MOST_TYPED_ROWS = 20
 
 
 def find_structure(plan: Plan) -> None:
     chosen = {use.role for use in plan.uses.values()}
     for column in plan.free:
-        if column.fractional:
-            if only_says(column.name, "weight", "id") and mentions(column.name, "weight"):
-                plan.give(column, Role.UNUSED, "Weights are not applied.")
-                plan.note(f'The weights in "{column.name}" are not applied: every row counts once.')
+        if only_says(column.name, "weight", "id") and mentions(column.name, "weight"):
+            plan.give(column, Role.UNUSED, "Weights are not applied.")
+            plan.note(
+                f"The weights in {quoted(column.name)} are not applied: each row counts once."
+            )
+        elif only_says(column.name, "train size", "test size"):
+            plan.give(column, Role.UNUSED, "It gives the size of a fold's training or test set.")
+        elif column.fractional:
+            continue
         elif _marks_training_rows(column):
             plan.give(column, Role.SPLIT, "Its values say which rows were trained on.")
         elif Role.FOLD not in chosen and (reason := fold_reason(column)):
@@ -25,11 +35,12 @@ def find_structure(plan: Plan) -> None:
 
 
 def _marks_training_rows(column: Column) -> bool:
-    values = set(column.labels)
+    parts = [HABITS[habit] for habit in ("training", "validation", "test")]
+    present = [part for part in parts if not part.isdisjoint(column.labels)]
     return (
         not mentions(column.name, "truth", "class", "predicted")
-        and values <= HABITS["training"] | HABITS["held out"]
-        and bool(values & HABITS["training"])
+        and all(any(value in part for part in parts) for value in column.labels)
+        and (len(present) > 1 or HABITS["training"] in present)
     )
 
 
@@ -50,13 +61,14 @@ def counts_rows(column: Column) -> bool:
     return bool(np.isfinite(start).all() and start[0] in (0, 1) and (np.diff(start) == 1).all())
 
 
-def _find_id(plan: Plan) -> None:
-    def named_as_id(column: Column) -> bool:
-        if mentions(column.name, "truth", "class", "predicted", "score", "model"):
-            return False
-        ending = words(column.name)[-1:]
-        return only_says(column.name, "id") or ending in (("id",), ("index",), ("idx",), ("name",))
+def named_as_id(column: Column) -> bool:
+    if mentions(column.name, "truth", "class", "predicted", "score", "model"):
+        return False
+    ending = words(column.name)[-1:]
+    return only_says(column.name, "id") or ending in (("id",), ("index",), ("idx",), ("name",))
 
+
+def _find_id(plan: Plan) -> None:
     def unnamed_index(column: Column) -> bool:
         first = column is plan.table.columns[0] and not column.named
         return first and (plan.table.has_header or (column.variety == 1 and not column.numeric))
@@ -65,9 +77,10 @@ def _find_id(plan: Plan) -> None:
         column
         for column in plan.free
         if not column.fractional
-        and (len(column.labels) > 2 or not column.labels)
         and (named_as_id(column) or unnamed_index(column) or counts_rows(column))
-        and not mentions(column.name, "score", "truth")
+        and len(column.labels) not in (1, 2)
+        and not mentions(column.name, "score")
+        and not (mentions(column.name, "truth") and len(column.values) <= _MOST_TYPED_ROWS)
     ]
     # An unnamed index mostly numbers the rows of its own file, so a named id is better.
     candidates.sort(key=lambda c: (not named_as_id(c) or "unnamed" in words(c.name), -c.variety))
@@ -79,32 +92,59 @@ def _find_id(plan: Plan) -> None:
             plan.give(column, Role.ID, "Its name says so." if named else "It numbers the rows.")
 
 
-def find_model_column(plan: Plan, truth: Column) -> None:
-    """The column under which several models' rows are stacked."""
+def find_model_columns(plan: Plan, truth: Column) -> None:
+    """The column, or the settings, under which several models' rows are stacked."""
     if plan.first(Role.MODEL):
         return
     ids = plan.first(Role.ID)
-    for column in plan.free:
-        if not column.labels or column.labels.keys() <= truth.labels.keys():
-            continue
-        if only_says(column.name, "model") and not (ids and ids.all_different and _uneven(column)):
-            limits.check(len(column.labels), limits.MODELS, "models", plan.table.name)
-            plan.give(column, Role.MODEL, "Its name says so.")
-            return
-    if ids and not ids.all_different:
-        for column in plan.free:
-            if not column.numeric and _each_holds_every_id(column, ids):
-                plan.give(column, Role.MODEL, "The same ids come under each of its values.")
-                return
+    recurring = ids if ids and not ids.all_different else None
+    free = [c for c in plan.free if not (c.labels and c.labels.keys() <= truth.labels.keys())]
+    named = [column for column in free if column.labels and only_says(column.name, "model")]
+    if ids and not recurring:
+        # Each case is there once, so "method" may be a trait of the case.
+        named = [column for column in named if len(set(column.labels.values())) == 1]
+    settings = []
+    if recurring or not (named or (ids and ids.named)):
+        settings = [c for c in free if _evenly_used(c) and _repeats(c, recurring, truth)]
+    # Names are taken first, and a setting only where it tells more models apart.
+    stack: list[Column] = []
+    for column in [*named, *sorted(settings, key=lambda column: column.numeric)]:
+        if not stack or _groups([*stack, column]) > _groups(stack):
+            stack = [column] if stack and _groups(stack) == 1 else [*stack, column]
+    for column in stack:
+        reason = "The same cases come under each of its values."
+        plan.give(column, Role.MODEL, "Its name says so." if column in named else reason)
+    unsure = [
+        column for column in stack if column not in named and (column.numeric or not recurring)
+    ]
+    if unsure and not (recurring and plan.first(Role.FOLD)):
+        plan.ask(
+            f"The same cases seem to come under each value of "
+            f"{listed(quoted(column.name) for column in unsure)}. Is each value a model?",
+            "--model-column COL if so, or --ignore COL",
+        )
 
 
-def _uneven(column: Column) -> bool:
-    return len(set(column.labels.values())) > 1
-
-
-def _each_holds_every_id(column: Column, ids: Column) -> bool:
-    if not 1 < len(column.labels) <= limits.MODELS or _uneven(column):
+def _evenly_used(column: Column) -> bool:
+    """Whether it has a few values, each on equally many rows."""
+    distinct = column.variety * len(column.sample.values)
+    if not 1 < distinct <= min(limits.MODELS, len(column.values) / 4):
         return False
-    codes, id_codes = column.keys()[0], ids.coded[0]
-    first, second = (np.sort(id_codes[codes == code]) for code in (0, 1))
-    return bool(np.array_equal(first, second))
+    counts = column.text_counts
+    return len(np.unique(counts[counts > 0])) == 1
+
+
+def _groups(columns: list[Column]) -> int:
+    return len(np.unique(combined([column.coded[0] for column in columns])))
+
+
+def _repeats(column: Column, ids: Column | None, truth: Column) -> bool:
+    """Whether its first two values have the same ids or, with no ids, the same run of truths."""
+    codes = column.coded[0]
+    first, second = (codes == code for code in np.flatnonzero(column.text_counts)[:2])
+    if ids:
+        return np.array_equal(np.sort(ids.values[first]), np.sort(ids.values[second]))
+    run = truth.values[first]
+    # Classes that are sorted, or that take turns, would match by design.
+    changes = min(int((run[lag:] != run[:-lag]).sum()) for lag in (1, 2))
+    return changes > 2 * len(truth.labels) + 5 and np.array_equal(run, truth.values[second])

@@ -166,7 +166,8 @@ class Column:
     def keys(self) -> tuple[Integers, list[str]]:
         """Codes that are equal where the labels are, with -1 for none, and each code's key."""
         places: dict[str, int] = {}
-        keys = map(label_key, self.coded[1])
+        used = zip(self.coded[1], self.text_counts.tolist(), strict=True)
+        keys = (label_key(text) if count else "" for text, count in used)
         merged = [-1 if key in MISSING else places.setdefault(key, len(places)) for key in keys]
         return self.recoded(merged, np.int32), list(places)
 

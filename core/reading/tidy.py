@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from core.data import Integers
-from core.reading.habits import is_missing, is_summary
+from core.reading.class_columns import shared_start
+from core.reading.habits import is_missing, is_summary, mentions, only_says
 from core.reading.pairing import shared_codes
 from core.reading.table import Column, Table
-from core.text import listed, parse_number, quoted
+from core.reading.truth import named_as_truth
+from core.text import listed, parse_number, quoted, unused_name
 
 _FOOTER_ROWS = 12
+_STATISTIC = re.compile(r"\d\d%|p[- _]?val\w*|w\W+[tdl]\W+[tdl]", re.I)
 _PART = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _WRAPPER = re.compile(r"np\.float\d+|array|tensor|dtype=\w+")
 _VECTOR = re.compile(rf"[\s\[({{]*(?:\*?{_PART}(?:[\s,;()\]}}]+|$))+")
@@ -21,13 +24,33 @@ def tidy(table: Table) -> Table:
     table = table.without(_blank_rows(table))
     table = table.without(_repeated_headers(table), "repeating the header")
     table = _without_footers(table)
-    filled = [
-        c for c in table.columns if c.named or not c.sample.blank().all() or not c.blank().all()
-    ]
+    filled = [column for column in table.columns if column.named or not _is_empty(column)]
     table = replace(table, columns=tuple(part for column in filled for part in _opened(column)))
-    return (
-        _with_same_identity(_with_sections(table)) if table.rows and not table.has_header else table
-    )
+    if table.rows == 0:
+        return table
+    if table.has_header:
+        return _with_one_truth(table)
+    return _with_same_identity(_with_sections(table))
+
+
+def _is_empty(column: Column) -> bool:
+    return bool(column.sample.blank().all() and column.blank().all())
+
+
+def _with_one_truth(table: Table) -> Table:
+    """True classes that are coded one-hot, as in true_cat and true_dog, become one column."""
+    hot = [c for c in table.columns if named_as_truth(c) and c.numeric and not c.fractional]
+    if len(hot) < 2 or not all(column.labels.keys() <= {"0", "1"} for column in hot):
+        return table
+    start = shared_start([column.name for column in hot])
+    stem = re.sub(r"(?<=[\W_])[^\W_]*$", "", start)
+    numbers = np.array([column.numbers for column in hot])
+    if not mentions(stem, "truth") or (numbers.sum(axis=0) != 1).any():
+        return table
+    labels = [column.name.removeprefix(stem) for column in hot]
+    others = [column for column in table.columns if column not in hot]
+    name = unused_name(stem.strip(" _.#"), [column.name for column in others])
+    return replace(table, columns=(Column(name, numbers.argmax(axis=0), labels), *others))
 
 
 def _with_sections(table: Table) -> Table:
@@ -38,7 +61,7 @@ def _with_sections(table: Table) -> Table:
     heads = np.all([column.blank() for column in values], axis=0)
     if names.numeric or not heads.any():
         return table
-    models = [table.titles[-1], *(names.text(row) for row in np.flatnonzero(heads))]
+    models = [table.titles[-1], *(names.text(row) for row in np.flatnonzero(heads).tolist())]
     columns = (
         Column("model", np.cumsum(heads), models),
         replace(names, name="dataset", named=True),
@@ -77,8 +100,9 @@ def _repeated_headers(table: Table) -> Integers:
     """As left by joining files end to end."""
     rows = np.arange(0)
     named = [column for column in table.columns if column.named and column.texts is not None]
-    if any(parse_number(column.name) is not None for column in named) or len(named) < 2:
-        named = named if len(table.columns) == 1 else []
+    numbered = any(parse_number(column.name) is not None for column in named)
+    if numbered or len(named) < min(2, len(table.columns)):
+        return rows
     for place, column in enumerate(named):
         if column.texts is None or column.name not in column.texts:
             return rows[:0]
@@ -88,26 +112,33 @@ def _repeated_headers(table: Table) -> Integers:
 
 
 def _without_footers(table: Table) -> Table:
+    """Rows such as "Mean" or "Wins" at the end, and the like of "Friedman rank" under them."""
     footers: dict[int, str] = {}
+    likely: dict[int, str] = {}
+    unknown = 0
     for row in range(table.rows - 1, max(table.rows - _FOOTER_ROWS, 0), -1):
         cells = [(column, column.text(row).strip()) for column in table.columns[:50]]
         filled = [(column, text) for column, text in cells if not is_missing(text)]
         if not filled:
             continue
         column, text = filled[0]
-        remark = len(filled) == 1 < len(cells) and parse_number(text) is None
-        remark = remark and (column.numeric or len(text.split()) > 2)
-        if not (is_summary(text) or remark) or (column.values == column.values[row]).sum() > 1:
-            # A footer of one's own naming still counts if a known one stands above it.
-            if footers or row < table.rows - 3:
-                break
-            continue
-        footers[row] = text
-    if not footers:
-        return table
-    rows = np.array(sorted(footers))
-    names = listed(quoted(footers[row], 30) for row in rows.tolist())
-    return table.without(rows, f"under the table, {names}")
+        if _is_footer(table, column, row, alone=len(filled) == 1 < len(cells)):
+            footers |= {**likely, row: text}
+        elif mentions(text, "summary") or _STATISTIC.fullmatch(text):
+            likely[row] = text
+        elif footers or (unknown := unknown + 1) > 2:
+            break
+    rows = sorted(footers)
+    names = listed(quoted(footers[row], 30) for row in rows)
+    return table.without(np.array(rows, np.intp), f"under the table, {names}")
+
+
+def _is_footer(table: Table, column: Column, row: int, alone: bool) -> bool:
+    text = column.text(row).strip()
+    remark = alone and parse_number(text) is None and (column.numeric or len(text.split()) > 2)
+    # In a matrix, "win" heads a column too and is a class.
+    summary = is_summary(text) and (only_says(text, "total") or not table.find(text))
+    return (summary or remark) and (column.values == column.values[row]).sum() == 1
 
 
 def _opened(column: Column) -> list[Column]:

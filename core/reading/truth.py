@@ -9,13 +9,14 @@ from core import limits
 from core.data import Floats, Integers
 from core.labels import NO, YES
 from core.reading.choices import Plan, Role
-from core.reading.class_columns import largest, named_groups
+from core.reading.class_columns import agreement_with_largest, named_groups, sampled_keys
 from core.reading.habits import PERHAPS_MISSING, mentions, only_says
 from core.reading.table import Column
 from core.text import listed, quoted
 
 # Fewer rows than this can agree with a cut by luck.
-_CONVINCING_ROWS = 20
+CONVINCING_ROWS = 20
+_CONVINCING_AGREEMENT = 3.5
 
 
 def classes_of(column: Column) -> set[str]:
@@ -35,6 +36,8 @@ def both_yes_or_no(first: Column, second: Column) -> bool:
 
 
 def named_as_truth(column: Column) -> bool:
+    if mentions(column.name, "everyday") and not only_says(column.name, "truth", "class"):
+        return False
     return mentions(column.name, "truth") and not mentions(column.name, "predicted", "score")
 
 
@@ -65,12 +68,10 @@ def high_side(scores: Floats, codes: Integers) -> int | None:
 def _follows_from_scores(column: Column, plan: Plan) -> bool:
     """Whether it agrees with a cut on a score, or with the most probable class."""
     numeric = [other for other in plan.table.columns if other.numeric and other is not column]
-    codes, keys = column.sample.keys()
     for group in named_groups(numeric, classes_of(column)):
-        if len(group.columns) > 1:
-            winners = np.array(list(group.columns))[largest(list(group.columns.values()))]
-            if (winners == np.array(keys)[codes]).mean() > 0.995:
-                return True
+        if len(group.columns) > 1 and agreement_with_largest(group.columns, column) > 0.995:
+            return True
+    codes = column.sample.keys()[0]
     scores = [other for other in numeric if mentions(other.name, "score", "predicted")]
     unnamed = [other for other in numeric if other.fractional or not other.named][:20]
     return any(high_side(score.sample.numbers, codes) is not None for score in scores or unnamed)
@@ -84,10 +85,21 @@ def _precedes_its_confidence(column: Column, plan: Plan) -> bool:
     )
 
 
-def _same_split(columns: Sequence[Column]) -> bool:
+def same_split(columns: Sequence[Column]) -> bool:
     """Whether they are one column in different words, as a class's name and its number are."""
     codes = np.array([column.sample.keys()[0] for column in columns])
-    return np.unique(codes, axis=1).shape[1] == min(len(np.unique(row)) for row in codes)
+    return bool(np.unique(codes, axis=1).shape[1] == min(len(np.unique(row)) for row in codes))
+
+
+def _agreement(column: Column, predicted: Sequence[Column]) -> float:
+    """How many standard errors above chance its labels agree with the closest of these."""
+    best = 0.0
+    for other in predicted:
+        own, theirs = sampled_keys(column), sampled_keys(other)
+        chance = sum((own == key).mean() * (theirs == key).mean() for key in np.unique(own))
+        error = np.sqrt(max(chance * (1 - chance), 1e-9) / len(own))
+        best = max(best, float(((own == theirs).mean() - chance) / error))
+    return best
 
 
 def find_truth(plan: Plan) -> Column:
@@ -126,46 +138,56 @@ def _declared(plan: Plan) -> tuple[Column, str] | None:
 
 def _detected(plan: Plan) -> tuple[Column, str]:
     labelled = [column for column in plan.free if column.labels]
-    predicted = [
-        column
-        for column in plan.table.columns
-        if plan.use(column).role is Role.PREDICTED
-        or (column in labelled and mentions(column.name, "predicted"))
-    ]
+    predicted = plan.having(Role.PREDICTED) + [c for c in labelled if mentions(c.name, "predicted")]
     others = [c for c in labelled if c not in predicted and not only_says(c.name, "model")]
-    unnamed = [c for c in others if could_be_truth(c) and not mentions(c.name, "score")]
+    if named := [column for column in others if named_as_truth(column)]:
+        return _one_of(plan, named, predicted), "Its name says so."
 
-    if pool := [column for column in others if named_as_truth(column)]:
-        return _one_of(plan, pool, predicted), "Its name says so."
-    pool = [c for c in others if named_as_class(c) and not _marks_right_answers(c, plan, predicted)]
-    for column in list(pool):
-        rivals = [
-            c for c in dict.fromkeys(pool + unnamed) if c is not column and shares_labels(c, column)
-        ]
-        if predicted or not rivals:
-            continue
-        if _follows_from_scores(column, plan) or _precedes_its_confidence(column, plan):
-            plan.give(column, Role.PREDICTED, "It follows from the scores, so it is not the truth.")
-            predicted.append(column)
-            pool.remove(column)
-            unnamed = rivals
-            if plan.table.rows < _CONVINCING_ROWS:
-                _ask(plan, [column, *rivals])
-    if pool:
-        chosen = _one_of(plan, pool, predicted)
-        if not predicted and plan.table.rows >= 5 * _CONVINCING_ROWS and _is_half_cut(chosen, plan):
+    others = [column for column in others if not _marks_right_answers(column, plan, predicted)]
+    unnamed = [c for c in others if could_be_truth(c) and not mentions(c.name, "score")]
+    named = [column for column in others if named_as_class(column)]
+    if not predicted and (impostor := _prediction_named_as_class(plan, named, unnamed)):
+        predicted.append(impostor)
+        named.remove(impostor)
+        others.remove(impostor)
+    if named:
+        chosen = _one_of(plan, named, predicted)
+        if not predicted and plan.table.rows >= 5 * CONVINCING_ROWS and _is_half_cut(chosen, plan):
             plan.ask(
                 f"{quoted(chosen.name)} is exactly what the scores say at 0.5, as a prediction is. "
                 "Is it really the true class?",
                 "--truth COL",
             )
         return chosen, "It is named as a class column."
-
     for column in plan.free:
+        # Its values are no classes, which find_truth will say.
         if only_says(column.name, "truth", "class") and not column.labels:
             return column, "Its name says so."
     matching = [c for c in others if any(shares_labels(c, guess) for guess in predicted)]
-    pool = [c for c in matching or unnamed if not _marks_right_answers(c, plan, predicted)]
+    if len(matching) == 1:
+        return matching[0], "It has the same classes as the predictions."
+    return _by_values(plan, matching or unnamed, predicted)
+
+
+def _prediction_named_as_class(
+    plan: Plan, named: list[Column], unnamed: list[Column]
+) -> Column | None:
+    """A column such as "label" that follows from the scores, beside another of its classes."""
+    for column in named:
+        others = dict.fromkeys(c for c in named + unnamed if c is not column)
+        rivals = [other for other in others if shares_labels(other, column)]
+        if rivals and (
+            _follows_from_scores(column, plan) or _precedes_its_confidence(column, plan)
+        ):
+            plan.give(column, Role.PREDICTED, "It follows from the scores, so it is not the truth.")
+            if plan.table.rows < CONVINCING_ROWS:
+                _ask(plan, [column, *rivals])
+            return column
+    return None
+
+
+def _by_values(plan: Plan, pool: list[Column], predicted: list[Column]) -> tuple[Column, str]:
+    """The truth among columns whose names say nothing."""
     if not pool:
         names = listed((quoted(column.name) for column in plan.table.columns), 8)
         raise plan.error(
@@ -173,28 +195,33 @@ def _detected(plan: Plan) -> tuple[Column, str]:
             "Name that column, or add the file that has it.",
             "--truth COL",
         )
-    if len(pool) > 1:
-        # Ratings recur as classes do, but take more values.
-        fewest = min(len(classes_of(column)) for column in pool)
-        guesses = [column for column in pool if len(classes_of(column)) == fewest]
-        if len(guesses) > 1 or fewest > 2 or not all(c.numeric for c in pool if c not in guesses):
-            _ask(plan, pool)
-        guesses = [c for c in guesses[:20] if not _follows_from_scores(c, plan)] or guesses
-        return guesses[-1 if plan.table.has_header else 0], "A guess: its values are classes."
-    if matching:
-        return pool[0], "It has the same classes as the predictions."
-    return pool[0], "It is the only column of classes."
+    # Ratings recur as classes do, but take more values.
+    fewest = min(len(classes_of(column)) for column in pool)
+    guesses = [column for column in pool if len(classes_of(column)) == fewest]
+    ratings = fewest == 2 and all(column.numeric for column in pool if column not in guesses)
+    if len(pool) == 1 or (len(guesses) == 1 and ratings):
+        return guesses[0], "It is the only column of classes."
+    followers = [column for column in guesses[:20] if _follows_from_scores(column, plan)]
+    rest = [column for column in guesses if column not in followers] or guesses
+    if not plan.table.has_header:
+        _ask(plan, pool)
+        return rest[0], "A guess: its values are classes."
+    best = max(reversed(rest), key=lambda column: _agreement(column, predicted + followers))
+    alone = len(guesses) == len(pool) and followers and rest != guesses and same_split(rest)
+    if alone and _agreement(best, followers) > _CONVINCING_AGREEMENT:
+        return rest[0], "The other columns of its classes follow from the scores, or repeat it."
+    _ask(plan, pool)
+    return best, "A guess: its values are classes."
 
 
 def _is_half_cut(column: Column, plan: Plan) -> bool:
     codes = column.sample.keys()[0]
-    return any(
-        score.fractional and (score.sample.numbers > 0.5)[codes == code].all()
-        and (score.sample.numbers <= 0.5)[codes != code].all()
-        for score in plan.table.columns
-        if mentions(score.name, "score", "predicted") and score.in_unit_range
-        for code in (0, 1)
-    )  # fmt: skip
+    for score in plan.table.columns:
+        if mentions(score.name, "score", "predicted") and score.in_unit_range and score.fractional:
+            above = score.sample.numbers > 0.5
+            if any(np.array_equal(above, codes == code) for code in (0, 1)):
+                return True
+    return False
 
 
 def _marks_right_answers(column: Column, plan: Plan, predicted: list[Column]) -> bool:
@@ -213,7 +240,7 @@ def _marks_right_answers(column: Column, plan: Plan, predicted: list[Column]) ->
 def _one_of(plan: Plan, pool: list[Column], predicted: list[Column]) -> Column:
     pool = [c for c in pool if any(shares_labels(c, guess) for guess in predicted)] or pool
     pool = [c for c in pool if only_says(c.name, "truth", "class")] or pool
-    if len(pool) > 1 and not _same_split(pool):
+    if len(pool) > 1 and not same_split(pool):
         _ask(plan, pool)
     return pool[0]
 

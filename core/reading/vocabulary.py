@@ -7,7 +7,7 @@ import numpy as np
 
 from core import limits
 from core.data import Integers
-from core.labels import NO, YES, label_key, natural_order, tidy_label
+from core.labels import NO, YES, label_key, natural_order, synonyms, tidy_label
 from core.reading.habits import MISSING, PERHAPS_MISSING
 from core.reading.table import Column
 from core.text import listed, parse_number, quoted
@@ -29,17 +29,14 @@ class Vocabulary:
         self.absent = self._markers(actual, scored, two_class_scores) | (
             (guessed - actual - set(scored)) & PERHAPS_MISSING
         )
-        self._same = self._yes_and_no(actual - self.absent, guessed - self.absent)
+        self._same = self._other_spellings(actual - self.absent, guessed - self.absent)
 
-        spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        for weight, columns in ((1 << 40, truths), (1, predictions)):
-            for column in columns:
-                for text, count in zip(column.coded[1], column.text_counts.tolist(), strict=True):
-                    key = label_key(text)
-                    if count and key not in MISSING | self.absent and key not in self._same:
-                        spellings[key][tidy_label(text)] += weight * count
-        for key in scored:
-            spellings[key].update({key: 0} if not spellings[key] else {})
+        spellings = self._spellings(truths)
+        for key, found in self._spellings(predictions).items():
+            # The truth's own spelling is the one shown.
+            spellings[key].update(dict.fromkeys(found, 0) if key in spellings else found)
+        for key in set(scored) - spellings.keys():
+            spellings[key][key] = 0
         limits.check(len(spellings), limits.CLASSES, "classes")
         shown = {key: found.most_common(1)[0][0] for key, found in spellings.items()}
         for key, found in spellings.items():
@@ -51,6 +48,15 @@ class Vocabulary:
         self.places = {key: place for place, key in enumerate(order)}
         for key in actual & PERHAPS_MISSING - self.absent - {"-"}:
             self.notes.append(f"{quoted(shown[key])} is read as a class, not as a missing value.")
+
+    def _spellings(self, columns: Sequence[Column]) -> defaultdict[str, Counter[str]]:
+        spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        not_classes = MISSING | self.absent | self._same.keys()
+        for column in dict.fromkeys(columns):
+            for text, count in zip(column.coded[1], column.text_counts.tolist(), strict=True):
+                if count and (key := label_key(text)) not in not_classes:
+                    spellings[key][tidy_label(text)] += count
+        return spellings
 
     @staticmethod
     def _markers(actual: set[str], scored: Collection[str], two_class_scores: bool) -> set[str]:
@@ -67,16 +73,14 @@ class Vocabulary:
             return actual & PERHAPS_MISSING - {"-"}
         return actual & PERHAPS_MISSING - set(scored) if complete else set()
 
-    def _yes_and_no(self, actual: set[str], guessed: set[str]) -> dict[str, str]:
-        """True beside 1, or yes beside 1, is one class in two spellings."""
-        yes, no = actual & YES, actual & NO
-        if len(yes) != 1 or len(no) != 1 or len(actual) != 2:
-            return {}
-        truth = {True: next(iter(yes)), False: next(iter(no))}
-        strays = (guessed - actual) & (YES | NO)
+    def _other_spellings(self, actual: set[str], guessed: set[str]) -> dict[str, str]:
+        """True beside 1, yes beside 1, or LABEL_1 beside 1, is one class in two spellings."""
+        meanings = synonyms(actual) | {f"label_{key}": key for key in actual}
         # Beside a 0 that is in use, -1 is something else, such as no answer.
         same = {
-            key: truth[key in YES] for key in sorted(strays) if truth[key in YES] not in guessed
+            key: meanings[key]
+            for key in sorted(guessed - actual)
+            if key in meanings and meanings[key] not in guessed
         }
         for key, meant in same.items():
             self.notes.append(f"The predicted {quoted(key)} is read as the class {quoted(meant)}.")
