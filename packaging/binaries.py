@@ -12,8 +12,8 @@ PART_OF_WINDOWS = re.compile(
     r"""api-ms-win-.* | (advapi32 | authz | bcrypt | bcryptprimitives | comctl32 | comdlg32
     | crypt32 | d2d1 | d3d9 | d3d11 | d3d12 | dwmapi | dwrite | dxgi | gdi32 | imagehlp | imm32
     | iphlpapi | kernel32 | mpr | msvcrt | netapi32 | ntdll | ole32 | oleaut32 | propsys | rpcrt4
-    | setupapi | shell32 | shlwapi | user32 | userenv | uxtheme | version | winmm | ws2_32
-    | wtsapi32)\.dll""",
+    | setupapi | shell32 | shlwapi | uiautomationcore | user32 | userenv | uxtheme | version
+    | winmm | ws2_32 | wtsapi32)\.dll""",
     re.VERBOSE,
 )
 

@@ -1,6 +1,7 @@
 """What goes into the frozen folder, and what stays out."""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ UNUSED_MODULES = [
     *("readline", "curses", "sqlite3", "ssl", "_ssl"),
     *("PySide6.QtNetwork", "PySide6.QtUiTools", "PySide6.QtDBus"),
     *("pyqtgraph.opengl", "pyqtgraph.examples", "pyqtgraph.jupyter"),
+    *("pydoc_data", "scipy.io", "scipy.signal", "sklearn.datasets"),
 ]
 QT_PLUGINS = {
     *("qxcb", "qwindows", "qcocoa", "qoffscreen"),
@@ -24,7 +26,9 @@ QT_PLUGINS = {
 UNUSED_FILES = re.compile(
     r"""
     PySide6/(Qt/)?translations/ | opengl32sw | Qt6(Network|Wayland|Wl|EglFS|EglFs|Qml|Quick)
-    | sklearn/datasets/(data|descr|images|tests)/ | \.(pyi|pyx|pxd|pxi|tp|h|c|cpp|lib)$
+    | \.(pyi|pyx|pxd|pxi|tp|h|c|cpp|lib)$
+    # What only Qt's GTK, GLX and network plugins need.
+    | ^lib(gio|gmodule|gobject|mount|blkid|selinux|xcb-glx|gssapi|krb5|k5crypto|com_err|keyutils)
     # Windows 10 and later have their own C runtime.
     | ucrtbase\.dll | api-ms-win-
     """,
@@ -68,3 +72,10 @@ def _is_used(place: Path) -> bool:
     if place.parts[0] == "PySide6" and "plugins" in place.parts:
         return place.stem.removeprefix("lib") in QT_PLUGINS
     return not UNUSED_FILES.search(place.as_posix())
+
+
+def strip_symbols(folder: Path) -> None:
+    """Not of the libraries that wheels vendor: those were patched, and stripping breaks them."""
+    libraries = [path for path in folder.rglob("*.so*") if not path.is_symlink()]
+    own = [path for path in libraries if path.parent.suffix != ".libs" and "Qt" not in path.parts]
+    subprocess.run(["strip", *own], check=True)

@@ -56,3 +56,5 @@ folder = Path(COLLECT(*executables, binaries, data, upx=False, name="Foldwise").
 if WINDOWS:
     # A shell prefers .com to .exe, so typing "foldwise" runs the one that has a console.
     (folder / "console.exe").rename(folder / "foldwise.com")
+elif sys.platform == "linux":
+    contents.strip_symbols(folder)

@@ -59,15 +59,13 @@ def _from_conda(sources: set[Path]) -> Iterator[Notice]:
     for record in sorted(PREFIX.glob("conda-meta/*.json")):
         package = json.loads(record.read_text(encoding="utf-8"))
         files = [(PREFIX / file).resolve() for file in package["files"]]
-        if package["name"] == "python" or sources.isdisjoint(files):
+        if package["name"] in ("python", "libpython") or sources.isdisjoint(files):
             continue
         folder = PREFIX / "licences" / record.stem
         if not folder.is_dir():
             folder = Path(package["extracted_package_dir"], "info", "licenses")
         texts = [file for file in sorted(folder.rglob("*")) if file.is_file()]
-        if not texts:
-            print(f"NOTEXT {package['name']} {package['license']}")
-            continue
+        texts = [file for file in texts if file.suffix.lower() not in (".docx", ".rtf")]
         yield f"{package['name']} {package['version']}", texts
 
 
