@@ -1,0 +1,238 @@
+"""Puts a report together: each section's answer, then its pictures, then its numbers."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from core.analysis import sentences
+from core.analysis.areas import Areas, auc_name
+from core.analysis.contenders import Contender, Field
+from core.analysis.uncertainty import cap_check, held_out_tally
+from core.charts.chart import Chart
+from core.charts.comparisons import PICTURES, usual_picture
+from core.charts.matrices import confusion_heat, cost_heat
+from core.charts.scene import Scene
+from core.charts.views import VIEWS
+from core.comparison import words
+from core.errors import InputError
+from core.metrics.per_class import class_report
+from core.project import Project
+from core.report import comparison_sheets, curve_sheets, experiment_words, matrix_sheets, provenance
+from core.report.blocks import (
+    Answer,
+    Block,
+    Facts,
+    Figure,
+    Heading,
+    Part,
+    Report,
+    Section,
+    bullets,
+    fitted,
+    paragraphs,
+)
+from core.report.experiment_sheets import experiment_sheets
+from core.report.sheet import Cell, Sheet, number_cell
+from core.report.subject import OPTIMISTIC, Subject, has_costs
+from core.report.summary import summary_blocks
+from core.text import listed
+
+TITLE = "Classifier evaluation"
+# Only so many get a matrix and a table of their own.
+_MOST_IN_FULL = 4
+_MOST_CURVES = 8
+_MOST_CLASSES_IN_HALF = 4
+_MOST_CLASS_CURVES = 6
+_WITH_MODELS_NUMBERS = (Section.SUMMARY, Section.CURVES, Section.MATRICES, Section.COMPARISON)
+
+
+def sections_of(project: Project) -> list[Section]:
+    """Those that this project has something for."""
+    models, data = project.shown_models, project.predictions or project.dataset
+    results = bool(project.shown_names or project.results)
+    present = {
+        Section.SUMMARY: results,
+        Section.DATA: data is not None or bool(project.notes),
+        Section.CURVES: any(model.scores for model in models),
+        Section.MATRICES: bool(project.shown_names),
+        Section.COMPARISON: project.results is not None or len(models) > 1,
+        Section.EXPERIMENT: project.experiment is not None and bool(models),
+    }
+    return [section for section in Section if present.get(section, True)] if results else []
+
+
+def require_results(project: Project) -> None:
+    if not sections_of(project):
+        raise InputError("There are no results yet: open predictions, results or a matrix first.")
+
+
+def report_of(
+    subject: Subject, wanted: Collection[Section] = tuple(Section), title: str = ""
+) -> Report:
+    require_results(subject.project)
+    sections = [section for section in sections_of(subject.project) if section in wanted]
+    if not sections:
+        present = listed(sections_of(subject.project), 10)
+        raise InputError(f"None of these sections has anything in it. There is {present}.")
+    parts: list[Part] = []
+    for section in sections:
+        subject.progress("Writing the report", len(parts) / len(sections))
+        blocks = _BLOCKS[section](subject)
+        if subject.optimistic and section in _WITH_MODELS_NUMBERS:
+            blocks.insert(0, Answer(OPTIMISTIC))
+        parts.append(Part(section, blocks))
+    about = [sentences.data_summary(subject.project), date.today().isoformat()]
+    return Report(title.strip() or TITLE, " · ".join(filter(None, about)), parts)
+
+
+def _figures(makers: Sequence[Callable[[], Chart]], wide: bool) -> list[Block]:
+    """Those that apply. A chart that does not, such as calibration of raw scores, says so."""
+    figures: list[Block] = []
+    for make in makers:
+        try:
+            figures.append(Figure(make(), wide))
+        except InputError:
+            continue
+    return figures
+
+
+def _only_the_best(subject: Subject, most: int) -> list[Block]:
+    count = len(subject.field.contenders)
+    return paragraphs(f"The figures show the best {most} of {count}.") if count > most else []
+
+
+def _data(subject: Subject) -> list[Block]:
+    data = subject.project.dataset or subject.project.predictions
+    notes = bullets(*subject.guesses, *subject.all_notes, *sentences.warnings(subject.field))
+    blocks = paragraphs(sentences.class_balance(data)) if data else []
+    return [*blocks, *notes]
+
+
+def _curves(subject: Subject) -> list[Block]:
+    if not subject.has_positive:
+        return _curves_of_each_class(subject)
+    field, scene = subject.field, Scene(subject.best(_MOST_CURVES))
+    blocks: list[Block] = [Answer(sentences.point_sentence(field))]
+    if len(scene.focus.labels) > 2:
+        blocks += paragraphs(f'The curves are of "{scene.focus.positive_label}" against the rest.')
+    blocks += _only_the_best(subject, _MOST_CURVES)
+    for names, wide in ((["ROC"], True), (["PR", "Scores", "Cost", "Calibration"], False)):
+        blocks += _figures([partial(VIEWS[name].chart, scene) for name in names], wide)
+    blocks += fitted(curve_sheets.models_sheet(field, subject.intervals))
+    if leader := scene.focus.assessment:
+        held_out = held_out_tally(leader, subject.progress)
+        costed = not leader.decides_among_all
+        point = curve_sheets.point_sheet(scene.focus.two_class_tally, held_out, costed)
+        blocks += fitted(replace(point, title=f"Operating point of {leader.name}"))
+        cap = cap_check(leader)
+        blocks += paragraphs(cap.sentence if cap else "")
+    if len(field.peers) > 1:
+        blocks += paragraphs(sentences.reigns_sentence(sentences.cost_reigns(field)))
+    return blocks
+
+
+def _curves_of_each_class(subject: Subject) -> list[Block]:
+    """Where there are many classes, and the user has singled none out."""
+    project, predictions = subject.best(_MOST_CURVES).project, subject.models[0].predictions
+    counts = dict(zip(predictions.classes, predictions.class_counts.tolist(), strict=True))
+    largest = sorted(counts, key=lambda label: -counts[label])[:_MOST_CLASS_CURVES]
+    scenes = [Scene(Field(replace(project, positives=(label,)))) for label in largest]
+    which = "each class" if len(counts) == len(largest) else f"the {len(largest)} largest classes"
+    areas = {one.name: Areas(one) for one in subject.models if Areas(one).is_macro}
+    rows = [
+        [Cell(name), *(number_cell(own.value("auc", weighted)) for weighted in (False, True))]
+        for name, own in areas.items()
+    ]
+    auc = auc_name(predictions)
+    sheet = Sheet("Over all classes", ["Model", f"{auc}, macro", f"{auc}, weighted"], rows)
+    return [
+        *paragraphs(f"The curves are of {which} against the rest."),
+        *_only_the_best(subject, _MOST_CURVES),
+        *_figures([partial(VIEWS["ROC"].chart, scene) for scene in scenes if scene.curves], False),
+        *(fitted(sheet) if rows else []),
+    ]
+
+
+def _matrices(subject: Subject) -> list[Block]:
+    field, every = subject.field, subject.from_the_best
+    shown, leader = every[:_MOST_IN_FULL], subject.leader or every[0]
+    blocks: list[Block] = [Answer(sentences.accuracy_sentence(leader))]
+    blocks += paragraphs(sentences.cost_sentence(field.peers) if has_costs(leader.tally) else "")
+    heats = [confusion_heat(one.name, one.tally.confusion) for one in shown]
+    if has_costs(leader.tally):
+        heats.append(cost_heat(leader.labels, leader.tally.costs))
+    blocks += [Figure(heat.chart(), len(heat.labels) > _MOST_CLASSES_IN_HALF) for heat in heats]
+    blocks += _only_the_best(subject, _MOST_IN_FULL)
+    if len(field.peers) > 1:
+        blocks += fitted(matrix_sheets.side_by_side_sheet([o for o in every if o in field.peers]))
+    metrics = matrix_sheets.metrics_sheet(leader.tally)
+    blocks += fitted(replace(metrics, title=f"Metrics of {leader.name}"))
+    for one in shown:
+        blocks += _per_class(one)
+    return blocks
+
+
+def _per_class(one: Contender) -> list[Block]:
+    if len(one.labels) == 2:
+        return []
+    sheet = matrix_sheets.per_class_sheet(one.tally)
+    titled = replace(sheet, title=f"Each class, for {one.name}")
+    return [*fitted(titled), *bullets(*class_report(one.tally).notes)]
+
+
+def _comparison(subject: Subject) -> list[Block]:
+    verdict = subject.verdict
+    if verdict is None:
+        return paragraphs(subject.why_no_verdict)
+    pair = words.key_pair(verdict)
+    pictures = dict.fromkeys([usual_picture(verdict), "Differences"])
+    sheets = [
+        comparison_sheets.ranking_sheet(verdict),
+        comparison_sheets.tests_sheet(pair),
+        comparison_sheets.pairs_sheet(verdict),
+    ]
+    if subject.blocks_are_rows:
+        pictures = {"Differences": None}
+    elif verdict.values is not None:
+        sheets.append(comparison_sheets.results_sheet(verdict))
+    return [
+        Answer(words.headline(verdict)),
+        *paragraphs(
+            words.why_this_test(verdict), words.disagreement(pair), words.chances_sentence(pair)
+        ),
+        *bullets(*verdict.notes),
+        *_figures([partial(PICTURES[name], subject.project, verdict) for name in pictures], True),
+        *(block for sheet in sheets for block in fitted(sheet)),
+    ]
+
+
+def _experiment(subject: Subject) -> list[Block]:
+    findings = subject.findings
+    if findings is None:
+        return []
+    experiment = findings.experiment
+    return [
+        Answer(experiment_words.headline(findings)),
+        *paragraphs(*experiment_words.details(findings)),
+        *bullets(*experiment_words.failure_lines(experiment), *experiment.notes),
+        *(block for sheet in experiment_sheets(findings) for block in fitted(sheet)),
+    ]
+
+
+def _provenance(subject: Subject) -> list[Block]:
+    files = provenance.file_facts(subject)
+    blocks: list[Block] = [Heading("Input files"), Facts(files)] if files else []
+    return [*blocks, Heading("Settings"), Facts(provenance.setting_facts(subject))]
+
+
+_BLOCKS: dict[Section, Callable[[Subject], list[Block]]] = {
+    Section.SUMMARY: summary_blocks,
+    Section.DATA: _data,
+    Section.CURVES: _curves,
+    Section.MATRICES: _matrices,
+    Section.COMPARISON: _comparison,
+    Section.EXPERIMENT: _experiment,
+    Section.METHODS: lambda subject: paragraphs(*provenance.methods(subject)),
+    Section.PROVENANCE: _provenance,
+}

@@ -1,0 +1,1 @@
+"""Figures, reports and tables, written to files or to the clipboard."""

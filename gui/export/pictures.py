@@ -1,0 +1,101 @@
+"""A drawing as a PNG image, a vector PDF or an SVG."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from core import __version__
+from core.errors import InputError
+from gui.export.drawing import UNITS_AN_INCH, Drawing
+
+PDF_DOTS_AN_INCH = 720
+_MOST_PIXELS = 64_000_000
+_INCHES_A_METRE = 1 / 0.0254
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def pixels_of(width: float, height: float, dots_an_inch: int) -> QSize:
+    scale = dots_an_inch / UNITS_AN_INCH
+    size = QSize(round(width * scale), round(height * scale))
+    if size.width() * size.height() > _MOST_PIXELS:
+        raise InputError(
+            f"{size.width():,} × {size.height():,} pixels is past the limit of {_MOST_PIXELS:,}. "
+            "Lower the size or the resolution, or use PDF or SVG."
+        )
+    return size
+
+
+def as_image(drawing: Drawing, dots_an_inch: int) -> QImage:
+    size = pixels_of(drawing.width, drawing.height, dots_an_inch)
+    image = QImage(size, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        drawing.paint(painter, 0, 0, dots_an_inch / UNITS_AN_INCH)
+    image.setDotsPerMeterX(round(dots_an_inch * _INCHES_A_METRE))
+    image.setDotsPerMeterY(round(dots_an_inch * _INCHES_A_METRE))
+    return image
+
+
+def memory_file() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def content_of(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
+
+
+def as_png(drawing: Drawing, dots_an_inch: int) -> bytes:
+    buffer = memory_file()
+    as_image(drawing, dots_an_inch).save(buffer, "PNG")  # type: ignore[call-overload]
+    return content_of(buffer)
+
+
+@contextmanager
+def pdf_pages(
+    buffer: QBuffer, size: QPageSize, title: str
+) -> Iterator[tuple[QPdfWriter, QPainter]]:
+    writer = QPdfWriter(buffer)
+    writer.setPageSize(size)
+    writer.setPageMargins(QMarginsF())
+    writer.setResolution(PDF_DOTS_AN_INCH)
+    writer.setTitle(title)
+    writer.setCreator(f"Foldwise {__version__}")
+    with QPainter(writer) as painter:
+        yield writer, painter
+
+
+def as_pdf(drawing: Drawing) -> bytes:
+    inches = QSizeF(drawing.width, drawing.height) / UNITS_AN_INCH
+    size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    buffer = memory_file()
+    with pdf_pages(buffer, size, drawing.title) as (_, painter):
+        drawing.paint(painter, 0, 0, PDF_DOTS_AN_INCH / UNITS_AN_INCH)
+    return content_of(buffer)
+
+
+def as_svg(drawing: Drawing, prefix: str = "") -> str:
+    """One <svg> element. A `prefix` keeps its ids apart from those of others on a web page."""
+    buffer = memory_file()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(UNITS_AN_INCH)
+    generator.setSize(QSize(drawing.width, drawing.height))
+    generator.setViewBox(QRectF(0, 0, drawing.width, drawing.height))
+    generator.setTitle(drawing.title)
+    generator.setDescription(f"Made with Foldwise {__version__}")
+    with QPainter(generator) as painter:
+        drawing.paint(painter, 0, 0, 1)
+    svg = _NOT_IN_XML.sub("", content_of(buffer).decode("utf-8", "replace"))
+    # Qt writes a group for every change of pen, whether or not anything is drawn with it.
+    svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", svg[svg.index("<svg") :])
+    # Quotation marks in text are escaped, so these match attributes only.
+    svg = re.sub(r'(font-family="[^"]*)"', r'\1, Arial, sans-serif"', svg)
+    return re.sub(r'( id="|="url\(#)', rf"\g<1>{prefix}", svg)
