@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 UNDEFINED = "–"
 
@@ -78,6 +78,17 @@ def amount(value: float | None, digits: int = 4) -> str:
     if 10 ** (digits - 1) <= abs(value) < 1e15:
         return f"{value:,.2f}".rstrip("0").rstrip(".")
     return f"{value + 0.0:.{digits}g}"
+
+
+def alike(values: Iterable[float]) -> Callable[[float], str]:
+    """Writes the numbers of one table with the same places: as few as they need, at most four."""
+    known = [abs(value) for value in values if math.isfinite(value) and value]
+    if not known or max(known) < 0.01 or max(known) >= 1e9:
+        return amount
+    places = next((n for n in range(4) if all(round(own, n) == own for own in known)), 4)
+    return lambda value: (
+        f"{value:.{places}f}" if round(value, places) or not value else amount(value)
+    )
 
 
 def exact(value: float) -> str:

@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         bar.setSizeGripEnabled(False)
         bar.addPermanentWidget(self.activity)
         # Always as tall as with its Cancel button, so that starting work moves nothing.
-        bar.setMinimumHeight(self.activity.sizeHint().height() + 5)
+        bar.setMinimumHeight(self.activity.sizeHint().height() + 4)
 
     def _connect(self) -> None:
         desk = self.desk

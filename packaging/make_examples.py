@@ -31,7 +31,7 @@ def probabilities(name: str, features: pd.DataFrame, truth: pd.Series) -> pd.Dat
     learner = {
         "logistic": LogisticRegression(),
         "forest": RandomForestClassifier(300, min_samples_leaf=2, random_state=SEED),
-        "knn": KNeighborsClassifier(7, weights="distance"),
+        "knn": KNeighborsClassifier(9, weights="distance"),
     }[name]
     pipeline = make_pipeline(StandardScaler(), learner)
     splits = PredefinedSplit(fold_numbers(truth))
@@ -47,6 +47,7 @@ def tumours() -> tuple[pd.DataFrame, pd.Series]:
 
 def write_tumours() -> None:
     features, truth = tumours()
+    features = features[["texture", "smoothness", "symmetry"]]
     table = pd.DataFrame({"diagnosis": truth, "fold": fold_numbers(truth)})
     for name in ("logistic", "forest", "knn"):
         table[f"{name} (malignant)"] = probabilities(name, features, truth)["malignant"]

@@ -44,7 +44,7 @@ def cost_ratio_chart(scene: Scene) -> Chart:
     x, share = _log_ratios(scene), prevalence_of(scene.focus)
     trivial = _ONE_CLASS_FOR_ALL.costs(10**x, share).min(axis=1)
     layers: list[Layer] = []
-    handles, highest = {}, float(trivial.max())
+    handles, highest = {}, 0.05
     found = hulls(scene.field.peers)
     for one in (one for one in scene.field.peers if one.name in found):
         costs = found[one.name].costs(10**x, share)
@@ -53,13 +53,14 @@ def cost_ratio_chart(scene: Scene) -> Chart:
         layers.append(Line(x, least, scene.style(one), shortened(one.name), scene.weight(one)))
         if one.curve:
             handles[one.name] = Trace(x, least, found[one.name].thresholds[costs.argmin(axis=1)])
+    top = max(min(highest * 1.7, 0.55), highest * 1.1)
     layers.append(guide(x, trivial, "One class for every case"))
-    layers += _break_evens(scene, highest)
+    layers += _break_evens(scene, top)
     decades = range(math.floor(x[0]), math.ceil(x[-1]) + 1)
     ratios = [step * 10.0**decade for decade in decades for step in (1, 2, 5)]
     ticks = [(math.log10(ratio), amount(ratio)) for ratio in ratios]
     x_axis = Axis("Cost of a miss over that of a false alarm (FN/FP)", (x[0], x[-1]), ticks)
-    y_axis = Axis("Cost, as a share of the worst possible", padded(0, highest * 1.1))
+    y_axis = Axis("Cost, as a share of the worst possible", padded(0, top))
     return Chart("Cost curves", x_axis, y_axis, layers, legend=(1, 1), handles=handles)
 
 
@@ -70,7 +71,7 @@ def _break_evens(scene: Scene, height: float) -> list[Layer]:
     for place, reign in enumerate(named[1 : 1 + _MOST_BREAK_EVENS]):
         at = math.log10(reign.low)
         layers.append(Line([at, at], [0, 1], weight=Weight.FAINT, dashed=False))
-        layers.append(Note(at, height * (1.05 - 0.07 * place), amount(reign.low, 3), (1, 0)))
+        layers.append(Note(at, height * (0.04 + 0.07 * place), amount(reign.low, 3), (1, 0)))
     return layers
 
 

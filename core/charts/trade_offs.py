@@ -56,7 +56,10 @@ class Plane:
         lines: list[Layer] = []
         for one, _ in scene.curves:
             own = traces[one.name]
-            x, y = own.staircase() if self.stepped else (own.x, own.y)
+            x, y = own.x, own.y
+            if self.stepped:
+                # Each precision holds back to the recall before it, as in average precision.
+                x, y = np.repeat(np.append(x, 0), 2)[1:-1], np.repeat(y, 2)
             lines.append(Line(x, y, scene.style(one), self._legend(one), scene.weight(one)))
         return lines
 

@@ -12,7 +12,7 @@ from core.charts.chart import Axis, Chart
 from core.curves.traces import Window
 from core.text import in_reading_order
 from gui import theme
-from gui.plots.painting import Frame, paint_layers, paint_legend
+from gui.plots.painting import Frame, paint_grid, paint_layers, paint_legend
 from gui.theme import Ink
 
 _CLOSEST_ZOOM = 1e-9
@@ -40,7 +40,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         self._show: Callable[[float], str] | None = None
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, hideOverlappingLabels=False, tickAlpha=255)
-        self.setTickDensity(2.2)
+        self.setTickDensity(1.8)
 
     def describe(self, axis: Axis, ink: Ink, view: QWidget) -> None:
         self._show = axis.show
@@ -49,10 +49,9 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         ticks = [(at, in_reading_order(text)) for at, text in axis.ticks or ()]
         self.setTicks(None if axis.ticks is None else [ticks])
         self.setPen(ink.muted if axis.line else None)
-        self.setTickPen(ink.tint(ink.rule, 0.6) if axis.grid else ink.muted if axis.line else None)
+        self.setTickPen(ink.muted if axis.line else None)
         self.setTextPen(ink.muted if axis.ticks is None or axis.grid else ink.text)
         self.setTickFont(view.font())
-        self.setGrid(255 if axis.grid else False)
         if axis.ticks is not None and self.orientation in ("left", "right"):
             widest = max(
                 (view.fontMetrics().horizontalAdvance(t) for _, t in axis.ticks), default=0
@@ -62,6 +61,14 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
             self.setWidth(theme.em(view, 4.3))
         else:
             self.setHeight(theme.em(view, 2.7 if axis.title else 1.5))
+
+    def grid_lines(self, axis: Axis) -> list[float]:
+        if not axis.grid:
+            return []
+        if axis.ticks is not None:
+            return [at for at, _ in axis.ticks]
+        length = self.height() if self.orientation == "left" else self.width()
+        return [at for _, level in self.tickValues(*self.range, length) for at in level]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self._show:
@@ -85,7 +92,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._moving = Sheet(self.box, self._paint_moving)
         self.sheets = [self._backdrop, self._moving]
         if ink is None:
-            self._backdrop.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            for still in (self._backdrop, *self._axes.values()):
+                still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.box.sigResized.connect(self._fit_sheets)
         self.box.sigRangeChanged.connect(self._fit_sheets)
 
@@ -136,7 +144,9 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
                 item.describe(axis, self.ink, self)
         if self._own_ink:
             size = f"{self.font().pointSizeF() * 1.15}pt"
-            self.plotItem.setTitle(html.escape(in_reading_order(chart.title)) or None, color=self.ink.text, size=size)
+            self.plotItem.setTitle(
+                html.escape(in_reading_order(chart.title)) or None, color=self.ink.text, size=size
+            )
         self.box.setMouseEnabled(chart.zooms, chart.zooms)
         self._fit_sheets()
 
@@ -148,6 +158,10 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
     def _paint_backdrop(self, painter: QPainter) -> None:
         if self.chart:
             painter.setFont(self.font())
+            across = self._axes["top" if self.chart.x_on_top else "bottom"].grid_lines(self.chart.x)
+            paint_grid(
+                painter, self.frame, self.ink, across, self._axes["left"].grid_lines(self.chart.y)
+            )
             paint_layers(painter, self.frame, self.ink, self.chart.layers)
             paint_legend(painter, self.box.rect(), self.ink, self.chart.layers, self.chart.legend)
 

@@ -45,6 +45,17 @@ class Frame:
         return QPointF(float(across), float(down))
 
 
+def paint_grid(
+    painter: QPainter, frame: Frame, ink: Ink, across: Sequence[float], down: Sequence[float]
+) -> None:
+    rect, (xs, ys) = frame.rect, frame.pixels(across, down)
+    painter.setPen(ink.tint(ink.rule, 0.6))
+    for x in xs[(xs > rect.left()) & (xs < rect.right())].tolist():
+        painter.drawLine(QPointF(x, rect.top()), QPointF(x, rect.bottom()))
+    for y in ys[(ys > rect.top()) & (ys < rect.bottom())].tolist():
+        painter.drawLine(QPointF(rect.left(), y), QPointF(rect.right(), y))
+
+
 def paint_layers(painter: QPainter, frame: Frame, ink: Ink, layers: Sequence[Layer]) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for layer in layers:

@@ -88,7 +88,9 @@ class CompareTab(Tab[Compared]):
 
     def present(self, result: Compared) -> None:
         self._result, findings = result, result.findings
-        self.controls.present(result.project, result.results, findings.verdict if findings else None)
+        self.controls.present(
+            result.project, result.results, findings.verdict if findings else None
+        )
         self.results.present(result.project, result.results)
         for part in (self._below, self.switch):
             part.setEnabled(findings is not None)

@@ -92,7 +92,9 @@ class CompareControls(QWidget):
             part.setVisible(not of_table)
         for part in self._of_table:
             part.setVisible(of_table)
-        self.metric_key.offer(COMPARABLE, (verdict and verdict.metric_key) or settings.metric or "auc")
+        self.metric_key.offer(
+            COMPARABLE, (verdict and verdict.metric_key) or settings.metric or "auc"
+        )
         self.metric_name.show_text(results.metric if results else "")
         self.higher.offer(_DIRECTIONS, results and results.higher_is_better)
         self.design.offer(_designs(project), settings.design or _detected(project, results))

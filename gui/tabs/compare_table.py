@@ -11,14 +11,15 @@ from core.data import Results
 from core.edits import results as edits
 from core.project import Project
 from core.report.sheet import Cell
-from core.text import UNDEFINED, amount, exact
+from core.text import UNDEFINED, alike, exact
 from gui import theme
 from gui.tabs.tab import Tab
+from gui.widgets.cells import Cells
 from gui.widgets.controls import menu_button
 from gui.widgets.grid import Grid
 from gui.widgets.labels import Elided, heading
 from gui.widgets.layouts import column, row
-from gui.widgets.table import Cells
+from gui.widgets.table_look import PADDING
 
 _MEASURED = 60
 
@@ -27,10 +28,13 @@ class _ResultCells(Cells):
     def __init__(self, results: Results, typed_in: bool) -> None:
         self._results, self._empty = results, "" if typed_in else UNDEFINED
         self.rows, self.columns = results.values.shape
+        self._show = alike(results.values[:_MEASURED].ravel().tolist())
 
     def cell(self, row: int, column: int) -> Cell:
         value = float(self._results.values[row, column])
-        return Cell(self._empty) if math.isnan(value) else Cell(amount(value), value, exact(value))
+        return (
+            Cell(self._empty) if math.isnan(value) else Cell(self._show(value), value, exact(value))
+        )
 
     def column_title(self, column: int) -> str:
         return self._results.models[column]
@@ -77,13 +81,13 @@ class ResultsEditor(QWidget):
     def _fit(self, results: Results) -> None:
         def width(*texts: str) -> int:
             widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-            return min(widest, theme.em(self, 9)) + 14
+            return min(widest, theme.em(self, 9)) + 2 * PADDING + 2
 
         self.grid.verticalHeader().setFixedWidth(
             width(*results.blocks[:_MEASURED], results.blocks[-1])
         )
         for place, name in enumerate(results.models[:_MEASURED]):
-            self.grid.setColumnWidth(place, width(name, "0.00000"))
+            self.grid.setColumnWidth(place, width(name, "00.0000"))
         self.grid.titles_changed()
 
     def _apply(self, label: str, edit: Callable[..., Results], *arguments: object) -> None:

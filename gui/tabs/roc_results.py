@@ -8,13 +8,13 @@ from core.analysis.contenders import Field
 from core.analysis.lead import lead
 from core.analysis.uncertainty import CapCheck, cap_check, held_out_tally, with_intervals
 from core.charts.chart import Chart
-from core.report.cut_offs import CutOffs
 from core.charts.scene import Scene
 from core.charts.views import VIEWS
 from core.errors import InputError, Progress
 from core.metrics.table import Tally
 from core.project import Project
 from core.report.curve_sheets import Intervals, models_sheet, partial_auc_words
+from core.report.cut_offs import CutOffs
 
 TABLE = "Table"
 Picture = Chart | CutOffs | str

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLayout,
@@ -166,6 +166,26 @@ class Switch(QTabBar):
             place = self.addTab(view)
             if isinstance(views, Mapping):
                 self.setTabToolTip(place, views[view])
+
+    def tabSizeHint(self, place: int) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.tabText(place))
+        return QSize(width + theme.em(self, 1.1), theme.em(self, 1.6))
+
+    def minimumTabSizeHint(self, place: int) -> QSize:
+        return self.tabSizeHint(place)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Flat, with the chosen view underlined, so that it is not taken for the window's tabs."""
+        ink = theme.ink()
+        with QPainter(self) as painter:
+            for place in filter(self.isTabVisible, range(self.count())):
+                box, chosen = self.tabRect(place), place == self.currentIndex()
+                usable = self.isEnabled() and self.isTabEnabled(place)
+                if chosen and usable:
+                    painter.fillRect(box, ink.tint(ink.accent, 0.25 if self.hasFocus() else 0.1))
+                    painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), QColor(ink.accent))
+                painter.setPen(QColor(ink.text) if usable else ink.tint(ink.text, 0.42))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.tabText(place))
 
     @property
     def view(self) -> str:

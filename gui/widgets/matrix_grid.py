@@ -9,9 +9,10 @@ from core.charts.matrices import HeatMatrix
 from core.report.sheet import Cell
 from core.text import exact
 from gui import theme
+from gui.widgets.cells import CENTRE, Cells
 from gui.widgets.grid import Grid
 from gui.widgets.layouts import row
-from gui.widgets.table import CENTRE, Cells
+from gui.widgets.table_look import PADDING
 
 _OUTCOMES = {
     (True, True): "true positives",
@@ -66,7 +67,9 @@ class _FittedGrid(Grid):
         """Cells fill the room, down to the least that their text needs."""
         count, room = max(self.cells.rows, 1), self.maximumViewportSize()
         last = self.cells.cell(count - 1, count - 1).text if self.cells.rows else ""
-        narrowest = max(self.fontMetrics().horizontalAdvance(last) + 12, theme.em(self, 2.9))
+        narrowest = max(
+            self.fontMetrics().horizontalAdvance(last) + 2 * PADDING + 4, theme.em(self, 2.9)
+        )
         self.horizontalHeader().setDefaultSectionSize(max(room.width() // count, narrowest))
         self.verticalHeader().setDefaultSectionSize(
             max(room.height() // count, theme.em(self, 1.3))
@@ -103,7 +106,7 @@ class MatrixGrid(QWidget):
         before, self.matrix = self.matrix, matrix
         self.grid.present(_MatrixCells(matrix, positive, not self._compact, not self._compact))
         widest = max(matrix.labels, key=len)
-        width = self.fontMetrics().horizontalAdvance(shortened(widest, 16)) + 14
+        width = self.fontMetrics().horizontalAdvance(shortened(widest, 16)) + 2 * PADDING + 2
         self.grid.verticalHeader().setFixedWidth(max(width, theme.em(self, 3)))
         if before is None or before.labels != matrix.labels:
             self.grid.titles_changed()

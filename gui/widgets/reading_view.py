@@ -12,7 +12,8 @@ from core.report.preview import sorted_rows
 from core.report.sheet import Cell
 from gui import theme
 from gui.jobs import Runner
-from gui.widgets.table import LEFT, RIGHT, Cells, Table
+from gui.widgets.cells import LEFT, RIGHT, Cells
+from gui.widgets.table import Table
 
 _ROLE_STYLES = {Role.TRUTH: 2, Role.SCORE: 0, Role.VALUE: 0, Role.PREDICTED: 3, Role.FOLD: 4}
 _MEASURED_COLUMNS, _MEASURED_ROWS = 60, 20
@@ -23,6 +24,8 @@ def _tint(role: Role) -> QColor | None:
 
 
 class _FileCells(Cells):
+    has_subtitles = True
+
     def __init__(self, plan: Plan, order: Integers | None) -> None:
         self._plan, self._order, self._columns = plan, order, plan.table.columns
         self.rows = plan.table.rows if order is None else len(order)
@@ -35,8 +38,10 @@ class _FileCells(Cells):
         return Cell(self._columns[column].text(self._row(row)))
 
     def column_title(self, column: int) -> str:
-        own = self._columns[column]
-        return f"{' '.join(own.name.split())}\n{self._plan.use(own).role} ▾"
+        return self._columns[column].name
+
+    def column_subtitle(self, column: int) -> str:
+        return f"{self._plan.use(self._columns[column]).role} ▾"
 
     def column_tip(self, column: int) -> str:
         own = self._columns[column]
@@ -114,9 +119,8 @@ class ReadingView(QObject):
     def _show_rows(self, order: Integers | None) -> None:
         self.preview.present(_FileCells(self.plan, order) if self.plan else Cells())
         last_line = str(self.plan.table.lines[-1]) if self.plan and self.plan.table.rows else ""
-        width = self.preview.fontMetrics().horizontalAdvance(last_line) + 16
+        width = self.preview.fontMetrics().horizontalAdvance(last_line) + 20
         self.preview.verticalHeader().setFixedWidth(width)
-        self.preview.horizontalHeader().setFixedHeight(theme.em(self.preview, 2.5))
 
     def _header_clicked(self, column: int) -> None:
         header = self.preview.horizontalHeader()
@@ -166,5 +170,7 @@ def _fit_columns(table: Table, most_ems: float) -> None:
     cells, advance = table.cells, table.fontMetrics().horizontalAdvance
     for column in range(min(cells.columns, _MEASURED_COLUMNS)):
         texts = [cells.cell(row, column).text for row in range(min(cells.rows, _MEASURED_ROWS))]
-        widest = max(map(advance, texts + cells.column_title(column).splitlines()))
+        widest = max(
+            map(advance, [*texts, cells.column_title(column), cells.column_subtitle(column)])
+        )
         table.setColumnWidth(column, min(widest, theme.em(table, most_ems)) + 20)

@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 from core.labels import natural_order
 from core.report.sheet import FORMS, Cell, Sheet
 from gui import theme
+from gui.widgets.cells import LEFT, RIGHT, Cells
 from gui.widgets.swatch import SWATCH_SIZE
-from gui.widgets.table import LEFT, RIGHT, Cells, Table
+from gui.widgets.table import Table
+from gui.widgets.table_look import PADDING
 
 # Longer sheets make their rows on demand, and sorting would make them all.
 _MOST_SORTED = 2000
@@ -116,7 +118,7 @@ class SheetTable(Table):
         for row in self.sheet.rows[: _MEASURED_ROWS if len(widths) < 40 else 2]:
             own = ((bold if cell.strong else plain).horizontalAdvance(cell.text) for cell in row)
             widths = list(map(max, widths, own))
-        widths = [min(width, theme.em(self, 30)) + 14 for width in widths]
+        widths = [min(width, theme.em(self, 30)) + 2 * PADDING + 2 for width in widths]
         if self.icons and widths:
             widths[0] = min(widths[0], theme.em(self, 12)) + SWATCH_SIZE.width() + 6
         self._widths = list(map(max, widths, self._widths or widths))
@@ -125,7 +127,7 @@ class SheetTable(Table):
     def _spread(self) -> None:
         spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
         for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, width + min(spare, theme.em(self, 6)))
+            self.setColumnWidth(column, width + min(spare, theme.em(self, 9)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,129 +1,23 @@
-"""What every table shares: cells made on demand, copying and pasting as a spreadsheet does."""
-
-from typing import Any
+"""What every table shares: its look, and copying and pasting as a spreadsheet does."""
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QEvent,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, QMenu, QTableView
 
 from core.report.sheet import Cell, Sheet, as_csv
 from gui import theme
-from gui.widgets.labels import tip
+from gui.widgets.cells import Cells, CellsModel
 from gui.widgets.messages import Problem
+from gui.widgets.table_look import CellPainter, FlatHeader
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
 _MOST_COPIED = 50_000
-_ROOT = QModelIndex()
-_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-
-
-class Cells:
-    """What a table shows. This one is empty; others override what they have."""
-
-    rows = 0
-    columns = 0
-
-    def cell(self, row: int, column: int) -> Cell:
-        return Cell("")
-
-    def column_title(self, column: int) -> str:
-        return ""
-
-    def column_tip(self, column: int) -> str:
-        return ""
-
-    def row_title(self, row: int) -> str:
-        return ""
-
-    def alignment(self, column: int) -> Qt.AlignmentFlag:
-        return RIGHT
-
-    def background(self, row: int, column: int) -> QColor | None:
-        return None
-
-    def icon(self, row: int, column: int) -> QIcon | None:
-        return None
-
-    def typed(self, row: int, column: int) -> str | None:
-        """The text that an edit of the cell starts from; None where it cannot be edited."""
-        return None
-
-
-class _Model(QAbstractTableModel):
-    edited = Signal(int, int, str)
-
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.cells = Cells()
-        self.bold = theme.scaled_font(bold=True)
-
-    def present(self, cells: Cells) -> None:
-        """Where the shape stays, so do the selection and any edit under way."""
-        if (cells.rows, cells.columns) == (self.cells.rows, self.cells.columns):
-            self.cells = cells
-            return
-        self.beginResetModel()
-        self.cells = cells
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return self.cells.rows
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return self.cells.columns
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:  # noqa: ANN401
-        answer = _ANSWERS.get(role)
-        return answer(self, index.row(), index.column()) if answer and index.isValid() else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> Any:  # noqa: ANN401
-        if orientation == Qt.Orientation.Vertical:
-            shown = role == Role.DisplayRole and section < self.cells.rows
-            return self.cells.row_title(section) if shown else None
-        if section >= self.cells.columns:
-            return None
-        if role == Role.ToolTipRole:
-            return tip(self.cells.column_tip(section) or self.cells.column_title(section))
-        if role == Role.TextAlignmentRole:
-            return self.cells.alignment(section)
-        return self.cells.column_title(section) if role == Role.DisplayRole else None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        if index.isValid() and self.cells.typed(index.row(), index.column()) is not None:
-            return _SELECTABLE | Qt.ItemFlag.ItemIsEditable
-        return _SELECTABLE
-
-    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
-        if value != self.cells.typed(index.row(), index.column()):
-            self.edited.emit(index.row(), index.column(), str(value))
-        return True
-
-
-_ANSWERS: dict[int, Any] = {
-    Role.DisplayRole: lambda m, row, column: m.cells.cell(row, column).text,
-    Role.EditRole: lambda m, row, column: m.cells.typed(row, column),
-    Role.ToolTipRole: lambda m, row, column: tip(m.cells.cell(row, column).tip),
-    Role.FontRole: lambda m, row, column: m.bold if m.cells.cell(row, column).strong else None,
-    Role.TextAlignmentRole: lambda m, row, column: m.cells.alignment(column),
-    Role.BackgroundRole: lambda m, row, column: m.cells.background(row, column),
-    Role.DecorationRole: lambda m, row, column: m.cells.icon(row, column),
-}
 
 
 class Table(QTableView):
@@ -137,9 +31,14 @@ class Table(QTableView):
     def __init__(self, name: str, editable: bool = False) -> None:
         super().__init__()
         self._editable = editable
-        self._model = _Model(self)
+        self._model = CellsModel(self)
         self._model.edited.connect(self.edited)
+        self.setHorizontalHeader(FlatHeader(Qt.Orientation.Horizontal, self._model))
+        self.setVerticalHeader(FlatHeader(Qt.Orientation.Vertical, self._model))
+        self.setItemDelegate(CellPainter(self, self._model))
         self.setModel(self._model)
+        if corner := self.findChild(QAbstractButton):
+            corner.setMaximumSize(0, 0)
         self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -149,7 +48,6 @@ class Table(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # With the table's own selection, a header would ask about every row as it paints.
             header.setSelectionModel(QItemSelectionModel(self._model, self))
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._open_menu)
@@ -179,7 +77,6 @@ class Table(QTableView):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self._model.bold = theme.scaled_font(bold=True)
             self.size_rows()
 
     def cell_rect(self, row: int, column: int) -> QRect:
@@ -196,7 +93,7 @@ class Table(QTableView):
 
     def as_sheet(self, rows: range, columns: range) -> Sheet:
         cells, titled = self.cells, not self.verticalHeader().isHidden()
-        headers = [cells.column_title(column).partition("\n")[0] for column in columns]
+        headers = [cells.column_title(column) for column in columns]
         body = [[cells.cell(row, column) for column in columns] for row in rows]
         if titled and len(columns) == cells.columns and len(rows) == cells.rows:
             headers = ["", *headers]
