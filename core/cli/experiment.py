@@ -16,11 +16,20 @@ from core.edits.experiment import with_experiment
 from core.errors import InputError
 from core.experiment.checks import check
 from core.experiment.names import LEARNERS, REMEDIES, SCHEMES, About
-from core.experiment.setup import KNOBS, RESAMPLERS, Learner, Remedy, Scheme, Setup, Validation
+from core.experiment.setup import (
+    KNOBS,
+    RESAMPLERS,
+    SCHEME_NUMBERS,
+    Learner,
+    Remedy,
+    Scheme,
+    Setup,
+    Validation,
+)
 from core.experiment.splits import features_of
 from core.parallel import CORES
 from core.project import Project
-from core.reading.choices import Kind, Reading, Role
+from core.reading.choices import Kind
 from core.report import experiment_words as words
 from core.report.experiment_csv import write_predictions
 from core.report.experiment_findings import Finding, Findings, findings_of
@@ -33,13 +42,7 @@ from core.text import listed, quoted
 Name = TypeVar("Name", Scheme, Learner, Remedy)
 
 # The flags that only some schemes read.
-_SCHEME_FLAGS = {
-    "folds": (Scheme.K_FOLD,),
-    "repeats": (Scheme.K_FOLD,),
-    "rounds": (Scheme.SUBSAMPLING, Scheme.BOOTSTRAP),
-    "train_share": (Scheme.HOLD_OUT, Scheme.SUBSAMPLING),
-    "learning_curve": (Scheme.HOLD_OUT,),
-}
+_SCHEME_FLAGS = SCHEME_NUMBERS | {"learning_curve": (Scheme.HOLD_OUT,)}
 
 
 def _one_of(names: Mapping[Name, About], allowed: Iterable[Name]) -> Callable[[str], Name]:
@@ -112,7 +115,7 @@ def _validation(options: Namespace) -> Validation:
         if getattr(options, name) is not None and scheme not in schemes:
             problem = f"--{name.replace('_', '-')} does not go with {SCHEMES[scheme].short}."
             raise InputError(problem, flag=f"--scheme {listed(schemes, last='or')}")
-    numbers = ("folds", "repeats", "rounds", "train_share", "seed")
+    numbers = (*SCHEME_NUMBERS, "seed")
     given = {name: value for name in numbers if (value := getattr(options, name)) is not None}
     return Validation(scheme, stratified=options.stratified, group=options.grouping, **given)
 
@@ -131,14 +134,6 @@ def _setup(options: Namespace) -> Setup:
         bool(options.learning_curve),
         options.cost_sweep,
     )
-
-
-def _column_notes(reading: Reading) -> list[str]:
-    return [
-        f"{quoted(column.name)} is left out. {plan.use(column).reason}"
-        for plan in reading.plans
-        for column in plan.having(Role.ID, Role.UNUSED)
-    ]
 
 
 def run(options: Namespace) -> str:
@@ -168,12 +163,12 @@ def run(options: Namespace) -> str:
         _write(project, options.out, inputs)
     findings = findings_of(project, show_progress)
     assert findings is not None
-    notes += [*_column_notes(reading), *findings.experiment.notes]
+    notes += [*words.left_out_lines(reading), *findings.experiment.notes]
     if options.json:
         return as_json(_json(findings, dataset, notes))
     about = (
-        f"{dataset.rows:,} rows, class {quoted(dataset.truth_name)}; "
-        f"{words.scheme_words(setup.validation)}, seed {setup.validation.seed}."
+        f"{words.dataset_sentence(dataset, setup, positive)} "
+        f"Validated by {words.scheme_words(setup.validation)}, seed {setup.validation.seed}."
     )
     answer = "\n".join([words.headline(findings), *words.details(findings), about])
     failures = "\n".join(words.failure_lines(findings.experiment))

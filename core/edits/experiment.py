@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from core.comparison.settings import Settings
 from core.data import Predictions
+from core.edits.matrices import with_cost_ratio
 from core.experiment.results import Experiment
-from core.experiment.setup import Learner, Remedy
+from core.experiment.setup import Learner, Limits, Remedy
 from core.metrics.confusion import Confusion
 from core.project import Project
 from core.text import unused_name
@@ -34,6 +37,17 @@ def with_remedy(project: Project, remedy: Remedy, ticked: bool) -> Project:
 
 def with_knob(project: Project, key: str, value: float) -> Project:
     return with_setup(project, tuning={**project.setup.tuning, key: value})
+
+
+def with_miss_cost(project: Project, ratio: float) -> Project:
+    """A missed case of the positive class costs `ratio`; of two classes, that many false alarms."""
+    classes = project.dataset.classes if project.dataset else ()
+    if len(classes) == 2:
+        return with_cost_ratio(project, classes, ratio)
+    Limits("The cost of a miss", 1e-9, 1e9, whole=False).check(ratio, "--costs FILE")
+    costs, positive = project.costs.matrix(classes), project.positive_in(classes)
+    costs[positive, np.arange(len(classes)) != positive] = costs[positive, positive] + ratio
+    return replace(project, costs=project.costs.updated(classes, costs))
 
 
 def with_experiment(project: Project, experiment: Experiment, predictions: Predictions) -> Project:

@@ -22,6 +22,7 @@ from core.text import counted, listed, quoted
 
 MOST_CELLS = 100_000_000
 MOST_PROBABILITIES = 250_000_000
+EVEN_COSTS = "Every error costs the same, so MetaCost and least cost have nothing to work with."
 _SMOTES = {Remedy.SMOTE, Remedy.SMOTE_TOMEK, Remedy.SMOTE_ENN}
 
 
@@ -64,17 +65,18 @@ def _probability_count(dataset: DataSet, setup: Setup) -> int:
     return round(dataset.rows * passes * fits * len(dataset.classes))
 
 
+def lacks_costs(setup: Setup, costs: Floats) -> bool:
+    return any(remedy in COST_REMEDIES for remedy in setup.remedies) and are_even(costs)
+
+
 def run_notes(dataset: DataSet, setup: Setup, costs: Floats, splits: Sequence[Split]) -> list[str]:
     scheme, notes = setup.validation.scheme, []
     if scheme is Scheme.RESUBSTITUTION:
         notes.append("These numbers are optimistic: every model is tested on its training rows.")
     elif group := group_column(dataset, setup.validation):
         notes.append(f"Rows with the same {quoted(group.name)} stay together; it is no feature.")
-    if are_even(costs) and any(remedy in COST_REMEDIES for remedy in setup.remedies):
-        notes.append(
-            "Every error costs the same, so MetaCost and least expected cost have nothing to "
-            "work with. Say what a miss costs."
-        )
+    if lacks_costs(setup, costs):
+        notes.append(EVEN_COSTS)
     wide = [f for f in features_of(dataset, setup) if len(f.levels or ()) > MOST_LEVELS]
     if wide:
         names = listed(quoted(feature.name) for feature in wide)

@@ -39,3 +39,17 @@ def ratio_costs(class_count: int, rare: int, ratio: float) -> Floats:
     costs = 1 - np.eye(class_count)
     costs[rare] *= ratio
     return costs
+
+
+def miss_cost(costs: Floats, positive: int) -> float | None:
+    """What a missed positive costs, where one number says it; of two classes, in false alarms."""
+    extra = costs - np.diag(costs)[:, None]
+    misses = np.delete(extra[positive], positive)
+    unit = extra[1 - positive, positive] if len(costs) == 2 else 1
+    return float(misses[0] / unit) if unit > 0 and (misses == misses[0]).all() else None
+
+
+def balancing_ratio(class_counts: Integers, positive: int) -> float:
+    """The cost of a miss at which the positive class weighs as much as the largest other."""
+    ratio = np.delete(class_counts, positive).max() / max(class_counts[positive], 1)
+    return float(f"{ratio:.2g}")

@@ -79,6 +79,15 @@ TRAIN_SHARE = Limits("Training share", 0.05, 0.95, whole=False)
 SEED = Limits("Seed", 0, 2**31 - 1)
 
 
+# The schemes that read each of a Validation's numbers.
+SCHEME_NUMBERS = {
+    "folds": (Scheme.K_FOLD,),
+    "repeats": (Scheme.K_FOLD,),
+    "rounds": (Scheme.SUBSAMPLING, Scheme.BOOTSTRAP),
+    "train_share": (Scheme.HOLD_OUT, Scheme.SUBSAMPLING),
+}
+
+
 class Knob(NamedTuple):
     limits: Limits
     default: float
@@ -86,17 +95,17 @@ class Knob(NamedTuple):
 
 # Each key starts with the learner or the remedy that it is for.
 KNOBS = {
-    "logistic.c": Knob(Limits("C (less is simpler)", 1e-6, 1e6, whole=False), 1),
+    "logistic.c": Knob(Limits("C", 1e-6, 1e6, whole=False), 1),
     "bayes.smoothing": Knob(Limits("Smoothing", 1e-6, 1000, whole=False), 1),
     "knn.k": Knob(Limits("Neighbours", 1, 1000), 5),
     "tree.depth": Knob(Limits("Greatest depth", 1, 1000), 30),
-    "tree.leaf": Knob(Limits("Fewest rows in a leaf", 1, 100_000), 5),
+    "tree.leaf": Knob(Limits("Rows in a leaf", 1, 100_000), 5),
     "forest.trees": Knob(Limits("Trees", 1, 2000), 100),
-    "forest.leaf": Knob(Limits("Fewest rows in a leaf", 1, 100_000), 1),
+    "forest.leaf": Knob(Limits("Rows in a leaf", 1, 100_000), 1),
     "boosting.trees": Knob(Limits("Trees", 1, 2000), 100),
     "boosting.rate": Knob(Limits("Learning rate", 0.001, 1, whole=False), 0.1),
-    "svm.c": Knob(Limits("C (less is simpler)", 1e-4, 1e4, whole=False), 1),
-    "svm.gamma": Knob(Limits("Gamma, times the usual", 1e-4, 1e4, whole=False), 1),
+    "svm.c": Knob(Limits("C", 1e-4, 1e4, whole=False), 1),
+    "svm.gamma": Knob(Limits("Gamma factor", 1e-4, 1e4, whole=False), 1),
     "smote.k": Knob(Limits("Neighbours", 1, 100), 5),
     "metacost.bags": Knob(Limits("Bags", 1, 200), 10),
 }
@@ -158,11 +167,16 @@ class Setup:
 
     @property
     def remedies_run(self) -> list[Remedy]:
+        return [one for one in Remedy if one in self.remedies or self.brings_along(one)]
+
+    def brings_along(self, remedy: Remedy) -> bool:
         """MetaCost always runs beside the plain learner and least-expected-cost decisions."""
-        wanted = set(self.remedies)
-        if Remedy.METACOST in wanted:
-            wanted |= {Remedy.NONE, Remedy.LEAST_COST}
-        return [remedy for remedy in Remedy if remedy in wanted]
+        return Remedy.METACOST in self.remedies and remedy in (Remedy.NONE, Remedy.LEAST_COST)
+
+    @property
+    def knobs_used(self) -> list[str]:
+        owners = {*self.learners, *(remedy.partition("-")[0] for remedy in self.remedies)}
+        return [key for key in KNOBS if key.partition(".")[0] in owners]
 
     @property
     def combinations(self) -> list[Combination]:

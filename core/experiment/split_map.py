@@ -11,7 +11,7 @@ from core.experiment.setup import Scheme, Validation
 from core.experiment.splits import Split, each_split, group_column, rarest, split_count
 from core.text import counted, quoted
 
-_MOST_SPLITS = 30
+_MOST_SPLITS = 12
 _MOST_ROWS = 150
 
 
@@ -31,6 +31,7 @@ class SplitMap:
     truth: Integers
     classes: tuple[str, ...]
     rows: int
+    splits: int
     sentence: str
 
 
@@ -38,22 +39,25 @@ def split_map(dataset: DataSet, validation: Validation) -> SplitMap:
     count, splits = split_count(dataset, validation), each_split(dataset, validation)
     group = group_column(dataset, validation)
     order = np.lexsort([dataset.truth] if group is None else [group.values, dataset.truth])
-    rows = order[_spread(len(order), _MOST_ROWS)]
+    sample = _spread(dataset.rows, _MOST_ROWS)
     if validation.scheme is Scheme.LEAVE_ONE_OUT:
         # The first few would each test a row that is not in the picture.
         wanted = np.zeros(dataset.rows, dtype=bool)
-        wanted[rows[_spread(len(rows), _MOST_SPLITS)]] = True
+        wanted[order[sample[_spread(len(sample), _MOST_SPLITS)]]] = True
         shown = {n: split for n, split in enumerate(splits, 1) if wanted[split.test].any()}
     else:
         shown = dict(enumerate(islice(splits, _MOST_SPLITS), 1))
+        # Within a class, rows that the first repeat tests together go side by side.
+        tested_by = np.full(dataset.rows, count + 1)
+        for number, split in shown.items():
+            if split.repeat == 0:
+                tested_by[split.test] = number
+        order = order[np.lexsort([tested_by[order], dataset.truth[order]])]
+    rows = order[sample]
     parts = np.array([_parts(split)[rows] for split in shown.values()])
-    if validation.scheme is not Scheme.LEAVE_ONE_OUT:
-        # Within a class, rows that fare alike in the first splits go side by side.
-        first = parts[: validation.folds if validation.scheme is Scheme.K_FOLD else 1]
-        parts = parts[:, np.lexsort([*(first != Part.TEST)[::-1], dataset.truth[rows]])]
     sentence = _sentence(dataset, validation, next(iter(shown.values())), count)
     return SplitMap(
-        parts, tuple(shown), dataset.truth[rows], dataset.classes, dataset.rows, sentence
+        parts, tuple(shown), dataset.truth[rows], dataset.classes, dataset.rows, count, sentence
     )
 
 

@@ -37,23 +37,28 @@ def groupable(dataset: DataSet) -> list[Feature]:
     return [*dataset.ids, *dataset.features]
 
 
-def group_column(dataset: DataSet, validation: Validation) -> Feature | None:
+def group_name(dataset: DataSet, validation: Validation) -> str:
+    """Empty where rows are not grouped."""
     if validation.group is None:
-        return next(iter(dataset.ids), None)
-    if not validation.group:
+        return dataset.ids[0].name if dataset.ids else ""
+    return validation.group
+
+
+def group_column(dataset: DataSet, validation: Validation) -> Feature | None:
+    if not (name := group_name(dataset, validation)):
         return None
     for column in groupable(dataset):
-        if column.name == validation.group:
+        if column.name == name:
             return column
     names = listed((quoted(column.name) for column in groupable(dataset)), 20)
-    problem = f"There is no column {quoted(validation.group)} to group by. There is {names}."
+    problem = f"There is no column {quoted(name)} to group by. There is {names}."
     raise InputError(problem, flag="--group COL")
 
 
 def features_of(dataset: DataSet, setup: Setup) -> list[Feature]:
     """The column that groups the rows is no feature."""
-    group = group_column(dataset, setup.validation)
-    return [feature for feature in dataset.features if feature is not group]
+    group = group_name(dataset, setup.validation)
+    return [feature for feature in dataset.features if not group or feature.name != group]
 
 
 @dataclass(frozen=True, eq=False)

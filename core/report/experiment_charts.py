@@ -17,6 +17,7 @@ from core.charts.chart import (
     Note,
     guide,
     padded,
+    segments,
     shortened,
 )
 from core.data import Floats
@@ -50,7 +51,7 @@ def _shown(findings: Findings, learner: Learner | None) -> list[tuple[int, Findi
     models = list(enumerate(findings.models))
     if len(models) <= MOST_MODELS:
         return models
-    learner = learner or findings.best.trial.learner
+    learner = findings.learner_shown(learner)
     return [(style, one) for style, one in models if one.trial.learner is learner]
 
 
@@ -61,6 +62,11 @@ def _metric_axis(key: str) -> str:
 
 def _span(values: Sequence[float] | Floats, share: float) -> tuple[float, float]:
     return padded(float(np.min(values)), float(np.max(values)), share) if len(values) else UNIT
+
+
+def _model_axis(models: Sequence[tuple[int, Finding]]) -> Axis:
+    ticks = [(-row, shortened(one.name, 44)) for row, (_, one) in enumerate(models)]
+    return Axis("", (0.4 - len(models), 0.6), ticks, grid=False)
 
 
 def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
@@ -84,12 +90,37 @@ def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
         layers += [Marks([value], [-row], style, size=11), Note(high, -row, label, (1, 0))]
         ends += [low, high]
     left, right = _span(ends, 0.06)
-    ticks = [(-row, shortened(one.name, 40)) for row, (_, one) in enumerate(models)]
     return Chart(
         "Each model against its plain learner" if findings.tested else "Each model's result",
         Axis(_metric_axis(key), (left, right + 0.22 * (right - left))),
-        Axis("", (0.4 - len(models), 0.6), ticks, grid=False),
+        _model_axis(models),
         layers,
+        zooms=False,
+    )
+
+
+def bootstrap_chart(findings: Findings, learner: Learner | None = None) -> Chart | None:
+    """Each model's .632 error, between the two errors that it blends."""
+    models = [(s, one) for s, one in _shown(findings, learner) if one.error_632 is not None]
+    if not models:
+        return None
+    rows = -np.arange(len(models))
+    apparent, blended, out_of_bag = np.transpose(
+        [(one.trial.resubstitution_error, one.error_632, one.out_of_bag_error) for _, one in models]
+    ).astype(float)
+    left, right = _span(np.append(apparent, out_of_bag), 0.06)
+    layers: list[Layer] = [
+        guide(*segments(apparent, rows, out_of_bag, rows)),
+        Marks(apparent, rows, None, "Resubstitution (optimistic)", hollow=True),
+        Marks(out_of_bag, rows, None, "Out of bag"),
+        *(Marks([blended[row]], [-row], style, size=12) for row, (style, _) in enumerate(models)),
+    ]
+    return Chart(
+        "The .632 estimate of the error rate",
+        Axis("Error rate", (left, right + 0.5 * (right - left))),
+        _model_axis(models),
+        layers,
+        legend=(1, 1),
         zooms=False,
     )
 
@@ -177,13 +208,12 @@ def splits_chart(picture: SplitMap) -> Chart:
             if end - start > width / 12 or len(bounds) == 3
         ]
     rows = "Rows" if width == picture.rows else f"{width} of the {picture.rows:,} rows"
+    splits = "Split" if count == picture.splits else f"{count} of the {picture.splits:,} splits"
     numbers = [(-line, str(number)) for line, number in enumerate(picture.numbers)]
     return Chart(
         "Which rows train and which test",
         Axis(f"{rows}, by class", (0, width * 1.33), ticks, grid=False, line=False),
-        Axis(
-            "Split", (0.4 - count, 0.6), numbers[:: 1 + (count - 1) // 12], grid=False, line=False
-        ),
+        Axis(splits, (0.4 - count, 0.6), numbers, grid=False, line=False),
         layers,
         legend=(1, 1),
         zooms=False,
@@ -219,5 +249,5 @@ def scatter_chart(scatter: "Scatter") -> Chart:
 
 
 def experiment_charts(findings: Findings) -> list[Chart]:
-    extra = (learning_chart(findings), sweep_chart(findings))
+    extra = (bootstrap_chart(findings), learning_chart(findings), sweep_chart(findings))
     return [result_chart(findings), *filter(None, extra)]

@@ -20,7 +20,7 @@ from core.data import Predictions
 from core.errors import InputError, Progress, no_progress
 from core.experiment.costs import are_even
 from core.experiment.results import Experiment, Trial
-from core.experiment.setup import Remedy, Scheme
+from core.experiment.setup import Learner, Remedy, Scheme
 from core.experiment.splits import rarest
 from core.metrics.confusion import Costs
 from core.metrics.table import METRICS
@@ -113,6 +113,11 @@ class Findings:
     @property
     def best(self) -> Finding:
         return max(self.models, key=self.merit)
+
+    def learner_shown(self, wanted: Learner | None) -> Learner:
+        """The one that is wanted, if it ran; else the one with the best model."""
+        ran = {one.trial.learner for one in self.models}
+        return wanted if wanted and wanted in ran else self.best.trial.learner
 
     def merit(self, one: Finding) -> float:
         value = one.value(self.metric)

@@ -3,9 +3,20 @@
 from collections.abc import Sequence
 
 from core.comparison import words
+from core.data import DataSet
 from core.experiment.names import LEARNERS, REMEDIES, combination_name
 from core.experiment.results import Experiment
-from core.experiment.setup import COST_REMEDIES, KNOBS, RESAMPLERS, Remedy, Scheme, Validation
+from core.experiment.setup import (
+    COST_REMEDIES,
+    KNOBS,
+    RESAMPLERS,
+    Remedy,
+    Scheme,
+    Setup,
+    Validation,
+)
+from core.experiment.splits import features_of
+from core.reading.choices import Kind, Reading, Role
 from core.report.experiment_findings import Effect, Finding, Findings
 from core.text import amount, counted, listed, percent, quoted
 
@@ -128,6 +139,25 @@ def _basis(findings: Findings) -> str:
     return f"Cost decides: a miss costs {amount(stakes.fn)} and a false alarm {amount(stakes.fp)}."
 
 
+def dataset_sentence(dataset: DataSet, setup: Setup, positive: int) -> str:
+    share = int(dataset.class_counts[positive]) / dataset.rows
+    classes = f" in {len(dataset.classes):,} classes" if len(dataset.classes) > 2 else ""
+    return (
+        f"{counted(dataset.rows, 'row')}{classes}, with "
+        f"{counted(len(features_of(dataset, setup)), 'feature')}; "
+        f"{percent(share)} are {quoted(dataset.classes[positive], 30)}."
+    )
+
+
+def left_out_lines(reading: Reading | None) -> list[str]:
+    """The columns of a data set that are no features, with the reasons."""
+    by_reason: dict[str, list[str]] = {}
+    for plan in reading.plans if reading else ():
+        for column in plan.having(Role.ID, Role.UNUSED) if plan.kind is Kind.DATASET else ():
+            by_reason.setdefault(plan.use(column).reason, []).append(quoted(column.name, 30))
+    return [f"Left out: {listed(names)}. {reason}" for reason, names in by_reason.items()]
+
+
 def failure_lines(experiment: Experiment) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for failure in experiment.failures:
@@ -164,8 +194,7 @@ def methods_paragraph(findings: Findings) -> str:
     if tried := [one for one in setup.remedies_run if one in (*RESAMPLERS, *COST_REMEDIES)]:
         names = listed((_in_sentence(REMEDIES[one].title) for one in tried), len(REMEDIES))
         sentences.append(f"The same holds for {names}.")
-    used = {*setup.learners, *(one.partition("-")[0] for one in setup.remedies)}
-    knobs = [f"{key} = {amount(setup.knob(key))}" for key in KNOBS if key.split(".")[0] in used]
+    knobs = [f"{key} = {amount(setup.knob(key))}" for key in setup.knobs_used]
     if knobs:
         sentences.append(f"The settings were {listed(knobs, len(KNOBS))}.")
     if findings.tested:

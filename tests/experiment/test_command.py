@@ -31,7 +31,7 @@ def test_it_says_what_it_did_and_which_column_it_left_out(table):
     assert finished.status == 0, finished.errors
     assert finished.output.startswith("With logistic regression, ")
     assert "stratified 10 × 3-fold cross-validation, seed 1" in finished.output
-    assert '"customer_id" is left out.' in finished.output
+    assert 'Left out: "customer_id".' in finished.output
 
 
 def test_the_rare_class_is_positive_and_the_id_is_no_feature(table):

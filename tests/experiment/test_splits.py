@@ -130,4 +130,4 @@ def test_the_picture_shows_the_real_splits():
 
 def test_the_picture_of_many_rows_still_shows_what_leave_one_out_tests():
     picture = split_map(dataset_of(*blobs(3000)), Validation(Scheme.LEAVE_ONE_OUT))
-    assert (picture.parts == Part.TEST).sum(axis=1).tolist() == [1] * 30
+    assert (picture.parts == Part.TEST).sum(axis=1).tolist() == [1] * 12
