@@ -11,6 +11,7 @@ from core.analysis.areas import SCORE_METRICS, of_positive
 from core.analysis.comparison import COMPARABLE
 from core.analysis.contenders import Contender, Field
 from core.analysis.points import stakes_of
+from core.charts.views import VIEWS as ROC_VIEWS
 from core.comparison.settings import Test
 from core.curves.rules import parse_rule
 from core.data import Design
@@ -26,17 +27,21 @@ from core.teaching.workings import TOPICS
 from core.text import listed, quoted
 
 TABS = ("data", "matrix", "roc", "compare", "experiment")
-VIEWS = ("roc", "pr", "det", "scores", "metrics", "cost", "gain", "lift", "calibration", "table")
+VIEWS = (
+    *("side by side", "per class"),
+    *(name.lower() for name in ROC_VIEWS),
+    *("table", "paired", "differences", "ranks"),
+)
 MEASURES = (*METRICS, *SCORE_METRICS)
 
 
 @dataclass(frozen=True)
 class Scene:
-    """What the student has before them: `view` is the ROC tab's, `working` the open topic's key."""
+    """What the student has before them: `view` is that tab's, `working` the open topic's key."""
 
     project: Project
-    tab: str = TABS[0]
-    view: str = VIEWS[0]
+    tab: str = ""
+    view: str = ""
     working: str = ""
 
 

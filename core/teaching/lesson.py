@@ -11,7 +11,7 @@ from core.errors import InputError, Progress, no_progress
 from core.project import Project
 from core.teaching.answers import RATE_TOLERANCE, Feedback, Mark, check_choice, check_number
 from core.teaching.entry import Entry
-from core.teaching.facts import MEASURES, Fact, Scene, measure, read_facts
+from core.teaching.facts import MEASURES, TABS, Fact, Scene, measure, read_facts
 from core.teaching.lesson_data import Load, read_load
 from core.text import amount, parse_ratio, quoted
 
@@ -68,7 +68,10 @@ class Step:
 
     def started(self, scene: Scene, progress: Progress = no_progress) -> Scene:
         if self.load:
-            scene = Scene(self.load(progress), scene.tab)
+            scene = Scene(self.load(progress), scene.tab or TABS[0])
+        elif "tab" in self.sets:
+            # An open working would cover the tab that the step is about.
+            scene = replace(scene, working="")
         return _made(self.sets, scene, progress)
 
     def is_met(self, scene: Scene) -> bool:
@@ -92,7 +95,7 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
-    """Checks the file's form. `rehearse` checks it against its data."""
+    """Checks the file's form. `opening_scene` checks it against its data."""
     top = Entry(_parsed(path), path.name)
     given = top.table(("title", "step"))
     if "title" not in given:
@@ -158,7 +161,12 @@ def _ask(given: dict[str, Entry]) -> Ask | None:
     return Ask(answer.number(), within=within)
 
 
-def rehearse(lesson: Lesson, progress: Progress = no_progress) -> None:
+def opening_scene(lesson: Lesson, progress: Progress = no_progress) -> Scene:
+    _rehearse(lesson, progress)
+    return lesson.steps[0].started(Scene(Project()), progress)
+
+
+def _rehearse(lesson: Lesson, progress: Progress) -> None:
     """Goes through the steps, so that a mistake shows when the lesson is opened and not in class.
 
     An experiment takes too long to run here, so what follows one is unchecked up to the next load.

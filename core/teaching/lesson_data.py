@@ -10,22 +10,24 @@ from core.project import Project
 from core.reading.choices import Choices, Kind, Source
 from core.teaching.entry import Entry
 from core.teaching.facts import counts_of
+from resources.examples import EXAMPLES
 
 Load = Callable[[Progress], Project]
 
-_SOURCES = ("matrices", "table", "file")
+_SOURCES = ("matrices", "table", "file", "example")
 _KINDS = {"predictions": Kind.PREDICTIONS, "results": Kind.RESULTS, "dataset": Kind.DATASET}
 _KEYS_OF = {
     "matrices": ("classes",),
     "table": ("name", "kind", "positive", "metric", "higher_is_better"),
     "file": ("kind", "positive", "metric", "higher_is_better"),
+    "example": ("positive",),
 }
 
 
 def read_load(entry: Entry, folder: Path) -> Load:
     sources = [key for key in _SOURCES if key in entry.table()]
     if len(sources) != 1:
-        raise entry.error("Give exactly one of matrices, table and file.")
+        raise entry.error("Give exactly one of matrices, table, file and example.")
     given = entry.table([sources[0], *_KEYS_OF[sources[0]]])
     if "matrices" in given:
         project = _typed(given)
@@ -62,6 +64,9 @@ def _typed(given: dict[str, Entry]) -> Project:
 def _source(given: dict[str, Entry], folder: Path, progress: Progress) -> Source:
     from core.reading.importer import file_source, text_source
 
+    if "example" in given:
+        paths = {example.path.stem: example.path for example in EXAMPLES}
+        return file_source(paths[given["example"].one_of(paths)], progress=progress)
     if "table" in given:
         name = given["name"].text() if "name" in given else "Lesson data"
         lines = [line.strip(" ") for line in given["table"].text().splitlines()]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.charts.chart import UNIT, Axis, Chart, Marks, Weight, guide
+from core.charts.chart import UNIT, Axis, Chart, Layer, Marks, Weight, guide
 from core.charts.chart import Line as Stroke
 from core.curves.curve import Curve
 from core.data import Floats
@@ -79,7 +79,7 @@ def _move(curve: Curve, threshold: str, before: Outcomes, now: Outcomes, complet
 def step_chart(steps: Sequence[RocStep], reached: int) -> Chart:
     """The curve as far as this step, with its last move in bold."""
     x, y = np.array([(step.fpr, step.tpr) for step in steps[: reached + 1]]).T
-    layers = [
+    layers: list[Layer] = [
         guide([0, 1], [0, 1]),
         Stroke(x, y, style=0),
         Marks(x, y, style=0, size=5),

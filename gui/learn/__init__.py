@@ -1,0 +1,1 @@
+"""The Learn menu: lessons beside the live tabs, the working of any number, and practice."""

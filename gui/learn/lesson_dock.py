@@ -1,0 +1,119 @@
+"""The dock that holds a lesson, and lends the lesson the window for as long as it is open."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QDockWidget
+
+from core.project import Project
+from core.teaching.facts import Scene
+from core.teaching.lesson import Lesson
+from core.teaching.workings import Topic
+from gui import theme
+from gui.learn.lesson_panel import LessonPanel
+from gui.learn.working_view import WorkingWindow
+from gui.main_window import TABS, MainWindow
+from gui.widgets.controls import Switch
+from gui.widgets.labels import no_mnemonic
+
+_TAB_NAMES = {name.lower(): name for name in TABS}
+_WIDTH_IN_LINES = 16
+
+
+class LessonDock(QDockWidget):
+    """`home` is the window with the user's own work, where the lesson got one of its own.
+
+    The window's "lesson" property tells saving that what it holds is not the user's work.
+    """
+
+    left = Signal()
+
+    def __init__(self, window: MainWindow, working: WorkingWindow, home: MainWindow | None) -> None:
+        super().__init__(window)
+        self._window, self._working, self._home = window, working, home
+        desk, opener = window.desk, window.desk.opener
+        self.panel = LessonPanel(self, desk.jobs.runner())
+        self.panel.ended.connect(self.close)
+        self.setWidget(self.panel)
+        self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        self.toggleViewAction().setVisible(False)
+        for changed in (desk.document.changed, desk.view_changed, working.topic_changed):
+            changed.connect(self.panel.notice_change)
+        self._own_hooks = (opener.before_replacing, opener.open_project)
+        opener.before_replacing, opener.open_project = self._make_way, self._open_project
+        window.setProperty("lesson", True)
+        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
+        self._fit()
+        self.show()
+
+    def begin(self, lesson: Lesson, scene: Scene, next_lesson: Callable[[], None] | None) -> None:
+        self.setWindowTitle(no_mnemonic(lesson.title))
+        self.panel.begin(lesson, scene, next_lesson)
+
+    def _fit(self) -> None:
+        width = min(theme.em(self, _WIDTH_IN_LINES), self._window.width() // 3)
+        self._window.resizeDocks([self], [width], Qt.Orientation.Horizontal)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._fit()
+
+    @property
+    def _switch(self) -> Switch | None:
+        name = self._window.tab_name
+        return getattr(self._window.tab(name), "switch", None) if name else None
+
+    def scene(self) -> Scene:
+        switch, topic = self._switch, self._working.topic
+        return Scene(
+            self._window.desk.document.project,
+            self._window.tab_name.lower(),
+            switch.view.lower() if switch else "",
+            topic.key if topic else "",
+        )
+
+    def show_scene(self, scene: Scene) -> None:
+        now = self.scene()
+        if scene.project is not now.project:
+            self._window.desk.document.reset(scene.project)
+        if scene.tab and scene.tab != self._window.tab_name.lower():
+            self._window.show_tab(_TAB_NAMES[scene.tab])
+        if switch := self._switch:
+            views = [switch.tabText(place).lower() for place in range(switch.count())]
+            if scene.view in views:
+                switch.setCurrentIndex(views.index(scene.view))
+        if not scene.working:
+            self._working.close()
+        elif scene.working != now.working:
+            self._working.open_topic(Topic(scene.working))
+
+    def _make_way(self, go_on: Callable[[], None]) -> None:
+        """The user's own data ends the lesson, whose next step would replace it."""
+        self._leave()
+        self._window.desk.told.emit("The lesson is closed. You can start it again under Learn.")
+        go_on()
+
+    def _open_project(self, path: Path) -> None:
+        self._make_way(partial(self._own_hooks[1], path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._leave()
+        if self._home is not None and shiboken6.isValid(self._home):
+            self._window.close()
+            self._home.activateWindow()
+
+    def _leave(self) -> None:
+        window, opener = self._window, self._window.desk.opener
+        self.panel.stop()
+        self._working.close()
+        opener.before_replacing, opener.open_project = self._own_hooks
+        window.desk.document.reset(Project())
+        window.setProperty("lesson", False)
+        window.removeDockWidget(self)
+        self.deleteLater()
+        self.left.emit()
