@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 MOST_MODELS = 15
 _MOST_MARKS = 1500
 _MOST_CLASSES = 8
-_FIFTHS = [(fifths / 5, percent(fifths / 5)) for fifths in range(6)]
+_FEW_MARKS = 150
 _PARTS = {
     Part.TEST: ("Tests", 0, 1.0),
     Part.TRAIN: ("Trains", None, 0.22),
@@ -74,22 +74,24 @@ def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
     models, key = _shown(findings, learner), findings.metric
     layers: list[Layer] = []
     ends: list[float] = []
+    labels = {}
     for row, (style, one) in enumerate(models):
         if (value := one.value(key)) is None:
             continue
-        low = high = value
-        if one.change and (plain := findings.plain(one)):
-            start = plain.value(key) or 0.0
-            layers.append(guide([start, start], [-row - 0.5, -row + 1]))
-            if one.change.interval:
-                low, high = (value + end - one.change.difference for end in one.change.interval)
-                layers.append(Line([low, high], [-row, -row], style, dashed=False))
-        label = amount(value, 3)
+        ends.append(value)
+        tested = [other for other in findings.tested if findings.plain(other) is one]
+        if tested:
+            layers.append(guide([value, value], [-row, -row - len(tested) - 0.4]))
+        if one.change and one.change.interval:
+            whisker = [value + end - one.change.difference for end in one.change.interval]
+            layers.append(Line(whisker, [-row, -row], style, dashed=False))
+            ends += whisker
+        layers.append(Marks([value], [-row], style, size=11))
+        labels[row] = amount(value, 3)
         if one.change and one.change.effect is not Effect.UNCLEAR:
-            label += f", {one.change.effect}"
-        layers += [Marks([value], [-row], style, size=11), Note(high, -row, label, (1, 0))]
-        ends += [low, high]
-    left, right = _span(ends, 0.06)
+            labels[row] += f"  {one.change.effect}"
+    left, right = _span(ends, 0.04)
+    layers += [Note(right, -row, label, (1, 0)) for row, label in labels.items()]
     return Chart(
         "Each model against its plain learner" if findings.tested else "Each model's result",
         Axis(_metric_axis(key), (left, right + 0.22 * (right - left))),
@@ -170,9 +172,14 @@ def sweep_chart(findings: Findings, learner: Learner | None = None) -> Chart | N
     if not layers:
         return None
     low, high = _heights(layers)
+    left = min(float(np.min(layer.x)) for layer in layers if isinstance(layer, Line))
     return Chart(
         "Accuracy against recall, as a miss grows dearer",
-        Axis(f"Recall of {shortened(findings.rare_label)}", padded(0, 1, 0.06), _FIFTHS),
+        Axis(
+            f"Recall of {shortened(findings.rare_label)}",
+            (max(min(left, 0.5) - 0.08, -0.05), 1.02),
+            show=percent,
+        ),
         Axis("Overall accuracy", (low, high), show=percent),
         [*layers, *_ratio_notes(sweeps[-1][2], ratios, high - low)],
         legend=(-1, -1),
@@ -184,7 +191,7 @@ def _ratio_notes(sweep: CostSweep, ratios: list[str], height: float) -> list[Not
     notes: list[Note] = []
     for ratio, x, y in zip(ratios, sweep.recall.tolist(), sweep.accuracy.tolist(), strict=True):
         if not notes or abs(x - notes[-1].x) > 0.05 or abs(y - notes[-1].y) > 0.08 * height:
-            notes.append(Note(x, y, ratio))
+            notes.append(Note(x, y, ratio, (-1, -1)))
     return notes
 
 
@@ -212,7 +219,7 @@ def splits_chart(picture: SplitMap) -> Chart:
     numbers = [(-line, str(number)) for line, number in enumerate(picture.numbers)]
     return Chart(
         "Which rows train and which test",
-        Axis(f"{rows}, by class", (0, width * 1.33), ticks, grid=False, line=False),
+        Axis(f"{rows}, by class", (0, width * 1.27), ticks, grid=False, line=False),
         Axis(splits, (0.4 - count, 0.6), numbers, grid=False, line=False),
         layers,
         legend=(1, 1),
@@ -223,13 +230,13 @@ def splits_chart(picture: SplitMap) -> Chart:
 def scatter_chart(scatter: "Scatter") -> Chart:
     """Kept rows are dots in their class's colour, and new or dropped ones are outlines."""
     total = len(scatter.before) + len(scatter.added)
-    # One share of every kind of row, so that their densities stay true to each other.
+    # One share of every large kind of row, so that their densities stay true to each other.
     step = 1 + total // _MOST_MARKS
     layers: list[Layer] = []
 
     def draw(points: Floats, style: int | None, name: str, size: float, hollow: bool) -> None:
         if len(points):
-            x, y = points[::step].T
+            x, y = points[:: step if len(points) > _FEW_MARKS else 1].T
             layers.append(Marks(x, y, style, name, size, hollow))
 
     by_size = np.argsort(-np.bincount(scatter.truth), kind="stable").tolist()

@@ -106,11 +106,11 @@ class Findings:
     def positive_label(self) -> str:
         return self.models[0].assessment.positive_label
 
-    @property
+    @cached_property
     def tested(self) -> list[Finding]:
         return [one for one in self.models if one.change]
 
-    @property
+    @cached_property
     def best(self) -> Finding:
         return max(self.models, key=self.merit)
 

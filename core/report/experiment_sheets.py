@@ -6,7 +6,7 @@ from core.comparison.verdict import known
 from core.data import Floats
 from core.experiment.setup import SPLITS_PER_SHARE
 from core.metrics.table import METRICS
-from core.report.experiment_findings import Change, Effect, Findings
+from core.report.experiment_findings import Change, Effect, Finding, Findings
 from core.report.sheet import Cell, Sheet, number_cell
 from core.text import UNDEFINED, amount, p_value, percent
 
@@ -26,36 +26,35 @@ def _three_digits(value: float | None) -> str:
 
 def results_sheet(findings: Findings) -> Sheet:
     """Figures are pooled over all the test rows, as on the other tabs."""
-    best = findings.merit(findings.best)
-    show = _three_digits if findings.metric == "mean_cost" else METRICS[findings.metric].show
-    headers = ["Model", metric_title(findings.metric), "Recall", "FPR", "Accuracy", "AUC"]
-    rows = []
-    for one in findings.models:
-        auc = number_cell(one.auc)
-        rows.append(
-            [
-                Cell(one.name),
-                number_cell(one.value(findings.metric), show, findings.merit(one) == best),
-                *map(number_cell, one.rates),
-                number_cell(one.assessment.tally["accuracy"]),
-                Cell(UNDEFINED, tip=_POOLED_AUC) if findings.predictions.leave_one_out else auc,
-                *(_change_cells(one.change) if findings.tested else []),
-            ]
-        )
-    headers += ["Against plain", "Adjusted p"] if findings.tested else []
-    return Sheet(
-        f"Models, pooled over the splits; {findings.positive_label} is positive", headers, rows
-    )
+    rows = [_result_cells(findings, one) for one in findings.models]
+    title = f"Models, over all the test rows; {findings.positive_label} is positive"
+    return Sheet(title, list(rows[0]), [list(row.values()) for row in rows])
 
 
-def _change_cells(change: Change | None) -> list[Cell]:
-    if change is None:
-        return [Cell(""), Cell("")]
+def _result_cells(findings: Findings, one: Finding) -> dict[str, Cell]:
+    key, change = findings.metric, one.change
+    show = _three_digits if key == "mean_cost" else METRICS[key].show
+    best = findings.merit(one) == findings.merit(findings.best)
+    cells = {"Model": Cell(one.name)}
+    if findings.tested:
+        cells["Against plain"] = _change_cell(change) if change else Cell("")
+        cells["Adjusted p"] = number_cell(change.p, p_value) if change else Cell("")
+    pooled = findings.predictions.leave_one_out
+    return cells | {
+        metric_title(key): number_cell(one.value(key), show, best),
+        "Recall": number_cell(one.rates[0]),
+        "FPR": number_cell(one.rates[1]),
+        "Accuracy": number_cell(one.assessment.tally["accuracy"]),
+        "AUC": Cell(UNDEFINED, tip=_POOLED_AUC) if pooled else number_cell(one.auc),
+    }
+
+
+def _change_cell(change: Change) -> Cell:
     tip = f"The change is {_three_digits(change.difference)}"
     if change.interval:
-        tip += ", with interval {} to {}".format(*map(_three_digits, change.interval))
-    verdict = Cell(change.effect, tip=f"{tip}.", strong=change.effect is Effect.HELPS)
-    return [verdict, number_cell(change.p, p_value)]
+        low, high = map(_three_digits, change.interval)
+        tip += f", with an interval from {low} to {high}"
+    return Cell(change.effect, tip=f"{tip}.", strong=change.effect is Effect.HELPS)
 
 
 def bootstrap_sheet(findings: Findings) -> Sheet | None:

@@ -20,6 +20,8 @@ from core.reading.choices import Kind, Reading, Role
 from core.report.experiment_findings import Effect, Finding, Findings
 from core.text import amount, counted, listed, percent, quoted
 
+_MOST_SPELLED_OUT = 8
+
 
 def _capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
@@ -48,7 +50,7 @@ def _effects(models: Sequence[Finding]) -> str:
             clauses.append(f"{_remedies(own)} {verb}")
     if unclear := _having(Effect.UNCLEAR, models):
         clauses.append(f"there is not enough evidence that {_remedies(unclear, 'or')} helps")
-    return f"With {_in_sentence(LEARNERS[models[0].trial.learner].title)}, {'; '.join(clauses)}."
+    return f"{LEARNERS[models[0].trial.learner].title}: {'; '.join(clauses)}."
 
 
 def _by_learner(findings: Findings) -> list[list[Finding]]:
@@ -107,8 +109,18 @@ def details(findings: Findings) -> list[str]:
     first = groups[0]
     shown = next(iter(_having(Effect.HELPS, first)), first[0])
     lines = [f"At best, {_trade(findings, shown)}", _ranking(first)]
-    lines += map(_effects, groups[1:])
-    return [line for line in [*lines, _basis(findings)] if line]
+    return [line for line in [*lines, _basis(findings), *_other_learners(groups[1:])] if line]
+
+
+def _other_learners(groups: Sequence[Sequence[Finding]]) -> list[str]:
+    models = [one for group in groups for one in group]
+    if len(models) <= _MOST_SPELLED_OUT or len(groups) == 1:
+        return [_effects(group) for group in groups]
+    helped, hurt = (len(_having(effect, models)) for effect in (Effect.HELPS, Effect.HURTS))
+    return [
+        f"With the other {len(groups)} learners, a remedy helps in {helped} of {len(models)} "
+        f"combinations and hurts in {hurt}."
+    ]
 
 
 def _how_to_test(findings: Findings) -> str:

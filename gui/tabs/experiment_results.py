@@ -11,13 +11,14 @@ from core.errors import InputError, Progress
 from core.experiment.checks import check
 from core.experiment.names import REMEDIES, SCHEMES
 from core.experiment.results import Experiment
-from core.experiment.setup import Learner, Remedy
+from core.experiment.setup import SPLITS_PER_SHARE, Learner, Remedy
 from core.experiment.split_map import split_map
 from core.project import Project
 from core.report import experiment_charts as charts
 from core.report import experiment_sheets as sheets
 from core.report.experiment_findings import Findings, findings_of
 from core.report.sheet import Sheet
+from core.text import percent
 
 RESULT, SPLITS, RESAMPLING = "Result", "Splits", "Resampling"
 BOOTSTRAP, LEARNING, SWEEP = ".632 estimate", "Learning curve", "Cost sweep"
@@ -35,7 +36,11 @@ _OF_A_RUN = {
     LEARNING: (charts.learning_chart, sheets.learning_sheet),
     SWEEP: (charts.sweep_chart, sheets.sweep_sheet),
 }
-_WHISKERS = "A whisker that misses the dashed line shows a change, before allowing for the others."
+_CAPTIONS = {
+    BOOTSTRAP: "The large mark is 0.632 × the out-of-bag error + 0.368 × the resubstitution error.",
+    LEARNING: f"Each point pools {SPLITS_PER_SHARE} splits, tested on the rows that do not train.",
+    SWEEP: "MetaCost's points are labelled with what a miss costs over any other error.",
+}
 # Two threads that import one package at once can each see half of it.
 _IMPORTING = threading.Lock()
 
@@ -122,10 +127,16 @@ def _of_a_run(findings: Findings, learner: Learner | None) -> dict[str, Picture]
     pictures = {}
     for view, (draw, tabulate) in _OF_A_RUN.items():
         if sheet := tabulate(findings):
-            caption = _WHISKERS if view == RESULT and findings.tested else ""
             chart = draw(findings, learner) or "Nothing could be measured for this learner."
-            pictures[view] = Picture(chart, caption, sheet)
+            pictures[view] = Picture(chart, _caption(view, findings), sheet)
     return pictures
+
+
+def _caption(view: str, findings: Findings) -> str:
+    if view == RESULT and findings.tested:
+        level = percent(1 - findings.alpha)
+        return f"Whiskers are {level} intervals of the change from the plain learner (dashed)."
+    return _CAPTIONS.get(view, "")
 
 
 def _splits(project: Project, dataset: DataSet) -> Picture:

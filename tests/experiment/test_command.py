@@ -29,7 +29,7 @@ def table(tmp_path):
 def test_it_says_what_it_did_and_which_column_it_left_out(table):
     finished = foldwise("experiment", table, "--resample", "none", "--resample", "smote")
     assert finished.status == 0, finished.errors
-    assert finished.output.startswith("With logistic regression, ")
+    assert finished.output.startswith("Logistic regression: ")
     assert "stratified 10 × 3-fold cross-validation, seed 1" in finished.output
     assert 'Left out: "customer_id".' in finished.output
 

@@ -198,7 +198,7 @@ def imbalanced():
 def test_the_answer_says_what_helps_and_at_what_price(imbalanced):
     findings = findings_of(imbalanced)
     assert words.headline(findings) == (
-        "With logistic regression, SMOTE helps; there is not enough evidence that Tomek helps."
+        "Logistic regression: SMOTE helps; there is not enough evidence that Tomek helps."
     )
     plain, _, smote = findings.models
     trade, ranking, basis = words.details(findings)
@@ -219,7 +219,7 @@ def test_a_remedy_that_costs_more_is_said_to_hurt():
     project = run(dataset, setup_of(remedies=["none", "smote"], repeats=5), [[0, 3], [1, 0]])
     findings = findings_of(project)
     assert findings.tested[0].change.effect is Effect.HURTS
-    assert words.headline(findings) == "With logistic regression, SMOTE hurts."
+    assert words.headline(findings) == "Logistic regression: SMOTE hurts."
 
 
 def test_the_answer_follows_a_new_name_but_not_a_moved_threshold(imbalanced):
