@@ -32,6 +32,7 @@ from core.report.blocks import (
     fitted,
     paragraphs,
 )
+from core.report.experiment_charts import experiment_charts
 from core.report.experiment_sheets import experiment_sheets
 from core.report.sheet import Cell, Sheet, number_cell
 from core.report.subject import OPTIMISTIC, Subject, has_costs
@@ -72,6 +73,8 @@ def report_of(
 ) -> Report:
     require_results(subject.project)
     sections = [section for section in sections_of(subject.project) if section in wanted]
+    if not wanted:
+        raise InputError("Choose at least one section.")
     if not sections:
         present = listed(sections_of(subject.project), 10)
         raise InputError(f"None of these sections has anything in it. There is {present}.")
@@ -216,6 +219,7 @@ def _experiment(subject: Subject) -> list[Block]:
         Answer(experiment_words.headline(findings)),
         *paragraphs(*experiment_words.details(findings)),
         *bullets(*experiment_words.failure_lines(experiment), *experiment.notes),
+        *map(Figure, experiment_charts(findings)),
         *(block for sheet in experiment_sheets(findings) for block in fitted(sheet)),
     ]
 

@@ -1,10 +1,10 @@
 """A report as one HTML file that needs nothing else."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
+import resources
 from core.report.blocks import Figure, Report
 from core.text import in_reading_order
 
@@ -23,7 +23,7 @@ def as_html(report: Report, pictures: Mapping[Figure, str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    source = files("resources").joinpath("report/page.html").read_text(encoding="utf-8")
+    source = (resources.FOLDER / "report" / "page.html").read_text(encoding="utf-8")
     return environment.from_string(source).render(
         report=report, pictures=pictures, kind_of=lambda block: type(block).__name__
     )

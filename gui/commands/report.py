@@ -71,8 +71,9 @@ def run(options: Namespace) -> str:
     check_target(options.out, given)
     project, notes = given_project(options, "report", Kind.RESULTS, Kind.MATRIX, hashed=True)
     sections = [_SECTIONS[name] for name in options.section or _SECTIONS]
-    order = Order(options.out, [*given, *input_paths(project)], sections, options.title)
+    order = Order(options.out, [*given, *input_paths(project)])
     if form.has_sections:
         _start_qt()
-    export(Subject(project, show_progress, notes, _other_files(given, project)), order)
+    subject = Subject(project, show_progress, notes, _other_files(given, project))
+    export(subject, order, sections, options.title)
     return f"Wrote {options.out}"

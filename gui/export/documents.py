@@ -1,7 +1,7 @@
 """Writes a report, a workbook or the decisions. The window and `foldwise report` both come here."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from core.report.decisions import write_decisions
 from core.report.subject import Subject
 from core.report.web_page import as_html
 from core.report.workbook import write_workbook
-from core.saving.files import replacing
+from core.saving.files import replacing, write_file
 from core.text import listed
 from gui.export.drawing import Drawing, Look, drawing_of
 from gui.export.paper_report import report_pdf
@@ -34,8 +34,6 @@ class Form(StrEnum):
 
 def form_of(path: Path) -> Form:
     suffix = path.suffix.lower()
-    if suffix == ".htm":
-        return Form.HTML
     if suffix not in list(Form):
         raise InputError(f"The name has to end in {listed(Form, last='or')}.", file=path.name)
     return Form(suffix)
@@ -43,53 +41,49 @@ def form_of(path: Path) -> Form:
 
 @dataclass(frozen=True)
 class Order:
-    """What is to be written where. `inputs` are the files that it must not take the place of."""
+    """Where to write. `inputs` are the files that it must not take the place of."""
 
     path: Path
     inputs: Sequence[Path] = ()
-    sections: Collection[Section] = field(default_factory=lambda: tuple(Section))
-    title: str = ""
-
-
-def contents(subject: Subject, order: Order) -> Report | None:
-    """The first step, for any thread. None where the form has no figures to draw."""
-    if form_of(order.path).has_sections:
-        return report_of(subject, order.sections, order.title)
-    return None
 
 
 def draw(figure: Figure) -> Drawing:
-    """The second step, for each figure, on the UI thread."""
+    """Call it on the UI thread. All the rest can run on any."""
     width, points = (_WIDE, 8.5) if figure.wide else (_NARROW, 7.5)
     return drawing_of(figure.chart, Look(width, round(width * figure.shape), points, grows=True))
 
 
-def write(
-    subject: Subject,
-    order: Order,
-    report: Report | None,
-    drawings: Mapping[Figure, Drawing],
-    progress: Progress,
+def write_report(
+    report: Report, drawings: Mapping[Figure, Drawing], order: Order, progress: Progress
 ) -> None:
-    """The last step, for any thread."""
-    form = form_of(order.path)
+    if form_of(order.path) is Form.PDF:
+        content = report_pdf(report, drawings, progress)
+    else:
+        pictures = {}
+        for number, (figure, drawing) in enumerate(drawings.items()):
+            progress("Writing the figures", number / len(drawings))
+            pictures[figure] = as_svg(drawing, f"figure{number}-")
+        content = as_html(report, pictures).encode("utf-8", "replace")
+    progress("Writing the report", None)
+    write_file(order.path, content, order.inputs)
+
+
+def write_table(subject: Subject, order: Order) -> None:
     with replacing(order.path, order.inputs) as stream:
-        if report is None and form is Form.WORKBOOK:
+        if form_of(order.path) is Form.WORKBOOK:
             write_workbook(subject, stream)
-        elif report is None:
-            write_decisions(subject.project, stream, progress)
-        elif form is Form.PDF:
-            stream.write(report_pdf(report, drawings, progress))
         else:
-            pictures = {}
-            for number, (figure, drawing) in enumerate(drawings.items()):
-                progress("Writing the figures", number / len(drawings))
-                pictures[figure] = as_svg(drawing, f"figure{number}-")
-            stream.write(as_html(report, pictures).encode("utf-8", "replace"))
+            write_decisions(subject.project, stream, subject.progress)
+        subject.progress("Writing", None)
 
 
-def export(subject: Subject, order: Order) -> None:
-    """All three steps, for a caller with no window to keep moving."""
-    report = contents(subject, order)
-    drawings = {figure: draw(figure) for figure in report.figures} if report else {}
-    write(subject, order, report, drawings, subject.progress)
+def export(
+    subject: Subject, order: Order, sections: Collection[Section] = tuple(Section), title: str = ""
+) -> None:
+    """Any form from start to end, for a caller with no window to keep moving."""
+    if form_of(order.path).has_sections:
+        report = report_of(subject, sections, title)
+        drawings = {figure: draw(figure) for figure in report.figures}
+        write_report(report, drawings, order, subject.progress)
+    else:
+        write_table(subject, order)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter, QPen, QPict
 from PySide6.QtWidgets import QApplication
 
 from core.charts.chart import Chart
-from core.curves.traces import Window
 from gui import theme
 from gui.export.lettering import LegendBelow, unnamed, with_fitted_texts
 from gui.plots.chart_view import ChartView
@@ -55,7 +54,6 @@ class Look:
     points: float = 9
     legend_below: bool = True
     grows: bool = False
-    zoom: Window | None = None
 
 
 def drawing_of(chart: Chart, look: Look) -> Drawing:
@@ -71,7 +69,7 @@ def drawing_of(chart: Chart, look: Look) -> Drawing:
         if below:
             legend.paint(painter, height - under)
             chart = replace(chart, layers=[unnamed(layer) for layer in chart.layers])
-        _plot(painter, chart, font, QRectF(0, 0, look.width, height - under), look.zoom)
+        _plot(painter, chart, font, QRectF(0, 0, look.width, height - under))
     return Drawing(picture, look.width, height, chart.title)
 
 
@@ -85,14 +83,12 @@ def _easel() -> ChartView:
     return view
 
 
-def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF, zoom: Window | None) -> None:
+def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF) -> None:
     view = _easel()
     try:
         view.setFont(font)
         view.resize(area.size().toSize())
         view.draw(with_fitted_texts(chart, QFontMetricsF(font), area))
-        if zoom:
-            view.box.setRange(xRange=zoom[0], yRange=zoom[1], padding=0)
         view.show()
         view.plotItem.layout.activate()
         for side in ("left", "right", "top", "bottom"):

@@ -18,19 +18,17 @@ _INCHES_A_METRE = 1 / 0.0254
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def pixels_of(width: float, height: float, dots_an_inch: int) -> QSize:
-    scale = dots_an_inch / UNITS_AN_INCH
-    size = QSize(round(width * scale), round(height * scale))
+def pixels_of(drawing: Drawing, dots_an_inch: int) -> QSize:
+    return QSize(drawing.width, drawing.height) * (dots_an_inch / UNITS_AN_INCH)
+
+
+def as_image(drawing: Drawing, dots_an_inch: int) -> QImage:
+    size = pixels_of(drawing, dots_an_inch)
     if size.width() * size.height() > _MOST_PIXELS:
         raise InputError(
             f"{size.width():,} × {size.height():,} pixels is past the limit of {_MOST_PIXELS:,}. "
             "Lower the size or the resolution, or use PDF or SVG."
         )
-    return size
-
-
-def as_image(drawing: Drawing, dots_an_inch: int) -> QImage:
-    size = pixels_of(drawing.width, drawing.height, dots_an_inch)
     image = QImage(size, QImage.Format.Format_RGB32)
     if image.isNull():
         raise MemoryError
@@ -99,3 +97,10 @@ def as_svg(drawing: Drawing, prefix: str = "") -> str:
     # Quotation marks in text are escaped, so these match attributes only.
     svg = re.sub(r'(font-family="[^"]*)"', r'\1, Arial, sans-serif"', svg)
     return re.sub(r'( id="|="url\(#)', rf"\g<1>{prefix}", svg)
+
+
+def as_file(drawing: Drawing, suffix: str, dots_an_inch: int) -> bytes:
+    """`suffix` is .png, .pdf or .svg."""
+    if suffix.lower() == ".svg":
+        return as_svg(drawing).encode()
+    return as_pdf(drawing) if suffix.lower() == ".pdf" else as_png(drawing, dots_an_inch)

@@ -1,0 +1,156 @@
+"""What the export dialogs share: the file's name, asking before replacing, progress and errors."""
+
+import os
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QLineEdit
+
+from core.errors import InputError, Progress
+from core.saving import names
+from core.saving.files import check_target, input_paths
+from gui.jobs import Jobs
+from gui.main_window import MainWindow
+from gui.widgets.activity import Activity
+from gui.widgets.controls import button
+from gui.widgets.layouts import boxed, column, form, row
+from gui.widgets.messages import Notice
+
+T = TypeVar("T")
+# The window's property for the folder that it last exported to.
+_LAST_FOLDER = "export_folder"
+
+
+class ExportDialog(QDialog):
+    """It offers a name that replaces nothing, so Enter is all that it takes.
+
+    A subclass calls `lay_out` and `suggest`, and gives `write`.
+    """
+
+    def __init__(self, window: MainWindow, title: str, suffixes: Collection[str]) -> None:
+        super().__init__(window)
+        self.setWindowTitle(title)
+        self._window, self._suffixes = window, suffixes
+        self.project = window.desk.document.project
+        self.inputs = [*window.desk.opener.input_paths, *input_paths(self.project)]
+        self.jobs = Jobs(self)
+        self.runner = self.jobs.runner()
+        self.runner.cancelled.connect(self.stop)
+        self.notice, self.name = Notice(), QLineEdit()
+        self.name.setAccessibleName("File")
+        self.name.textEdited.connect(self.notice.hide)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._save = self.buttons.addButton("&Save", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._save.setDefault(True)
+        self.buttons.accepted.connect(self._ask_to_write)
+        self.buttons.rejected.connect(self.reject)
+        self._suffix = ""
+        self._suggested: Path | None = None
+        self._may_replace: Path | None = None
+        self.finished.connect(self.jobs.close)
+        self.finished.connect(self.deleteLater)
+
+    def lay_out(self, options: QLayout) -> None:
+        destination = row(self.name, button("&Browse…", self._browse), grow=self.name)
+        chosen = column(options, form(("File", destination)), grow=options, gap=12)
+        self._options = boxed(chosen)
+        foot = row(Activity(self.jobs), None, self.buttons)
+        self.setLayout(
+            column(self._options, self.notice, foot, grow=self._options, margin=14, gap=12)
+        )
+        self._save.setFocus()
+
+    @property
+    def _folder(self) -> Path:
+        own = self._window.windowFilePath()
+        if last := self._window.property(_LAST_FOLDER):
+            return Path(last)
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        otherwise = Path(documents) if Path(documents).is_dir() else Path.home()
+        return Path(own).parent if own else names.folder_of(self.project, otherwise)
+
+    def suggest(self, ending: str, suffix: str) -> None:
+        """A name that the user has typed keeps all but its suffix."""
+        self._suffix = suffix
+        if self._suggested is None or self.name.text() in ("", str(self._suggested)):
+            own = self._window.windowFilePath()
+            title = Path(own).stem if own else names.title_of(self.project)
+            self._suggested = names.unused_path(self._folder, f"{title[:50]} {ending}", suffix)
+            self.name.setText(str(self._suggested))
+        else:
+            self.name.setText(str(self.path.with_suffix(suffix)))
+        self.notice.hide()
+
+    @property
+    def path(self) -> Path:
+        """A suffix that is typed outranks the format that is ticked."""
+        typed = self._folder / os.path.expanduser(self.name.text().strip())  # noqa: PTH111
+        known = typed.suffix.lower() in self._suffixes
+        return typed if known else Path(f"{typed}{self._suffix}")
+
+    def _browse(self) -> None:
+        def chosen() -> None:
+            self.name.setText(dialog.selectedFiles()[0])
+            self._may_replace = Path(self.name.text())
+            self._ask_to_write()
+
+        dialog = QFileDialog(self, self.windowTitle(), str(self.path.parent), f"*{self._suffix}")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(self._suffix)
+        dialog.selectFile(self.path.name)
+        dialog.accepted.connect(chosen)
+        dialog.open()
+
+    def _ask_to_write(self) -> None:
+        path = self.path
+
+        def replace() -> None:
+            self._may_replace = path
+            self._ask_to_write()
+
+        try:
+            if not self.name.text().strip() or Path(self.name.text()).is_dir():
+                raise InputError("Give the file a name.")
+            check_target(path, self.inputs)
+            if path.exists() and path != self._may_replace:
+                self.notice.say(f"{path.name} is already there.", {"&Replace it": replace})
+            else:
+                self.write(path)
+        except InputError as error:
+            self.fail(error)
+
+    def write(self, path: Path) -> None:
+        raise NotImplementedError
+
+    def start(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+        self.notice.hide()
+        self._set_busy(True)
+        self.runner.start(work, done, self.fail, "Writing")
+
+    def _set_busy(self, busy: bool) -> None:
+        self._options.setEnabled(not busy)
+        for own in self.buttons.buttons():
+            own.setEnabled(
+                not busy or own is self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
+            )
+
+    def stop(self) -> None:
+        self._set_busy(False)
+        self._save.setFocus()
+
+    def fail(self, error: InputError) -> None:
+        self.stop()
+        self.notice.say(str(error))
+
+    def finish(self, message: str) -> None:
+        self._window.desk.told.emit(message)
+        self.accept()
+
+    def written(self, path: Path) -> None:
+        self._window.setProperty(_LAST_FOLDER, str(path.parent))
+        self.finish(f"Saved {path}")
