@@ -16,7 +16,13 @@ from gui import appearance, faults, fonts
 from gui.main_window import TABS, MainWindow
 from gui.menus import Menus
 
-_WARMED = ("core.reading.importer", "pandas", "scipy.special", *(own for own, _ in TABS.values()))
+_WARMED = (
+    "core.reading.importer",
+    "pandas",
+    "chardet",
+    "scipy.special",
+    *(own for own, _ in TABS.values()),
+)
 _windows: list[MainWindow] = []
 
 

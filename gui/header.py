@@ -8,9 +8,10 @@ from core.analysis.sentences import data_summary
 from core.charts.chart import shortened, style_of
 from core.edits.data import with_only_shown, with_positive, with_shown
 from core.project import Project
+from core.text import counted
 from gui import theme
-from gui.document import Document
-from gui.widgets.controls import Choice, menu_button
+from gui.desk import Desk
+from gui.widgets.controls import Choice, button, menu_button
 from gui.widgets.labels import Elided, no_mnemonic, tip
 from gui.widgets.layouts import labelled, row
 from gui.widgets.swatch import SWATCH_SIZE, swatch
@@ -21,9 +22,9 @@ _MOST_LETTERS = 52
 
 
 class Header(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._document = document
+        document = self._document = desk.document
         self._drawn: object = None
         self.summary, self.positive = Elided(bold=True), Choice("Positive class", 9)
         self.positive.on_choice(self._choose_positive)
@@ -34,7 +35,11 @@ class Header(QWidget):
             box.clicked.connect(partial(self._toggle, place))
         self.models = menu_button("Models", {})
         self.models.menu().aboutToShow.connect(self._fill_menu)
-        layout = row(self.summary, None, *self.boxes, self.models, self._positive_part, gap=12)
+        hint = "See what was left out or assumed"
+        self.left_out = button("", lambda: desk.tab_wanted.emit("Data"), hint)
+        layout = row(
+            self.summary, self.left_out, None, *self.boxes, self.models, self._positive_part, gap=12
+        )
         layout.setContentsMargins(10, 4, 8, 2)
         self.setLayout(layout)
         document.changed.connect(self.refresh)
@@ -44,11 +49,14 @@ class Header(QWidget):
         classes, names = project.classes, project.names
         positive = classes[project.positive_in(classes)] if classes else None
         summary = data_summary(project) or ("Typed in" if not project.is_empty else "")
-        drawn = (summary, classes, positive, names, project.hidden, theme.ink())
+        remark = _about_the_reading(project)
+        drawn = (summary, remark, classes, positive, names, project.hidden, theme.ink())
         if drawn == self._drawn:
             return
         self._drawn = drawn
         self.summary.setText(summary)
+        self.left_out.setText(remark)
+        self.left_out.setVisible(bool(remark))
         self.positive.offer(classes, positive)
         self._positive_part.setVisible(bool(classes))
         self._show_models(project)
@@ -90,3 +98,11 @@ class Header(QWidget):
 
     def _choose_positive(self, label: str) -> None:
         self._document.edit("Change the positive class", lambda own: with_positive(own, label))
+
+
+def _about_the_reading(project: Project) -> str:
+    """In view on every tab, so that no row goes missing unnoticed."""
+    reading = project.reading
+    if reading and (rows := sum(len(entry.lines) for entry in reading.left_out)):
+        return f"{counted(rows, 'row')} left out"
+    return counted(len(reading.notes), "note") if reading and reading.notes else ""

@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.desk = Desk(self)
         self.may_close: Callable[[], bool] = lambda: True
         self._built: dict[str, Tab[Any]] = {}
-        self.start, self.header = StartPage(self.desk), Header(self.desk.document)
+        self.start, self.header = StartPage(self.desk), Header(self.desk)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setAccessibleName("Tabs")
         self.tabs.tabBar().setExpanding(False)

@@ -100,6 +100,7 @@ def _palette(ink: Ink) -> QPalette:
     palette.setColor(role.AlternateBase, ink.tint(ink.text, 0.035))
     for text in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, text, ink.tint(ink.text, 0.42))
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Base, QColor(ink.window))
     return palette
 
 

@@ -112,6 +112,7 @@ def ranks_chart(project: Project, verdict: Verdict) -> Chart:
     for (start, end), row in zip(bars, bar_rows, strict=True):
         ends, y = [ranks[start] - 0.006 * count, ranks[end] + 0.006 * count], -0.45 * (row + 1)
         layers.append(Line(ends, [y, y], None, weight=Weight.BOLD, dashed=False))
+        layers.append(Marks(ranks[start : end + 1], [y] * (end + 1 - start), size=6))
     bottom = top - math.ceil(count / 2)
     layers += _ranks_key(verdict, bottom)
     ticks = [(float(rank), str(rank)) for rank in range(1, count + 1, math.ceil(count / 15))]

@@ -81,7 +81,9 @@ def cost_ratio_point(scene: Scene) -> list[Layer]:
     if focus.rates is None:
         return []
     x, share, point = _log_ratios(scene), prevalence_of(focus), Hull.of_point(*focus.rates)
-    layers: list[Layer] = [Line(x, point.costs(10**x, share)[:, 0], style, weight=Weight.THIN)]
+    layers: list[Layer] = []
+    if focus.curve:
+        layers.append(Line(x, point.costs(10**x, share)[:, 0], style, weight=Weight.THIN))
     if ratio := focus.stakes.ratio:
         at, cost = math.log10(ratio), float(point.costs(np.array([ratio]), share)[0, 0])
         layers.append(Marks([at], [cost], style, size=15))

@@ -48,16 +48,14 @@ class FormatForm(QWidget):
             getattr(self, name).on_choice(lambda value, name=name: self._change(**{name: value}))
         self.cell_range.entered.connect(lambda text: self._change(cell_range=text.strip() or None))
         self._of_workbook = labelled("&Sheet", self.sheet)
-        self._of_text = [
-            labelled("Se&parator", self.separator),
-            labelled("&Encoding", self.encoding),
-        ]
+        self._of_text = labelled("Se&parator", self.separator)
+        self._of_file = labelled("&Encoding", self.encoding)
         shared = [
             labelled("&Decimal mark", self.decimal),
             labelled("&Header", self.header_row),
             labelled("Ce&lls", self.cell_range),
         ]
-        self.setLayout(row(self._of_workbook, *self._of_text, *shared, None, gap=14))
+        self.setLayout(row(self._of_workbook, self._of_text, self._of_file, *shared, None, gap=14))
 
     def _change(self, **changes: Any) -> None:  # noqa: ANN401
         self.changed.emit(replace(self._format, **changes))
@@ -77,5 +75,5 @@ class FormatForm(QWidget):
             choice.offer(known | other, own)
         self.cell_range.show_text(source.format.cell_range or "")
         self._of_workbook.setVisible(bool(sheets))
-        for part in self._of_text:
-            part.setVisible(not sheets)
+        self._of_text.setVisible(not sheets)
+        self._of_file.setVisible(not sheets and source.path is not None)

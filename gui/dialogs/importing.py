@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from core.analysis.sentences import class_balance
+from core.charts.chart import shortened
 from core.edits import readings
 from core.errors import InputError
 from core.reading.choices import Kind, Plan, Reading, Role
@@ -57,7 +58,7 @@ class ImportDialog(QDialog):
         self.turned = QCheckBox()
         self.remove = button("Remove", lambda: self._revise_file(readings.without_source))
         self._file_row = boxed(row(self.file, self.remove, grow=self.file))
-        self._directions = form()
+        self.directions = [QCheckBox() for _ in range(_MOST_DIRECTIONS)]
         self.found = Text()
         self.found.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.form: QFormLayout = form(
@@ -69,7 +70,7 @@ class ImportDialog(QDialog):
             ("C&ompare on", self.group),
             ("", self.turned),
         )
-        choices = scrolling(boxed(column(self.form, self._directions, self.found, None)))
+        choices = scrolling(boxed(column(self.form, *self.directions, self.found, None, gap=5)))
         side = split(Qt.Orientation.Vertical, (choices, 1), (self.view.roles, 1))
         middle = split(Qt.Orientation.Horizontal, (self.view.preview, 5), (side, 4))
         standard = QDialogButtonBox.StandardButton
@@ -89,6 +90,8 @@ class ImportDialog(QDialog):
         self.view.role_chosen.connect(
             lambda name, role: self._revise_file(readings.with_role, name, Role(role))
         )
+        for box in self.directions:
+            box.clicked.connect(partial(self._reverse, box))
         self.positive.on_choice(lambda label: self._choose(positive=label))
         self.higher.on_choice(lambda higher: self._choose(higher_is_better=higher))
         self.group.on_choice(lambda group: self._choose(group=group))
@@ -157,20 +160,14 @@ class ImportDialog(QDialog):
     def _show_directions(self, reading: Reading) -> None:
         models = reading.predictions.models if reading.predictions else ()
         scored = [model for model in models if model.scores][:_MOST_DIRECTIONS]
-        while self._directions.rowCount() < len(scored):
-            box = QCheckBox()
-            box.clicked.connect(partial(self._reverse, box))
-            self._directions.addRow(box)
-        for place in range(self._directions.rowCount()):
-            self._directions.setRowVisible(place, place < len(scored))
-        for place, model in enumerate(scored):
-            item = self._directions.itemAt(place)
-            if item and isinstance(own := item.widget(), QCheckBox):
-                own.setText(f"Lower scores of {no_mnemonic(model.name)} mean positive")
-                own.setProperty("model", model.name)
-                own.setChecked(model.reversed)
+        for place, box in enumerate(self.directions):
+            box.setVisible(place < len(scored))
+        for box, model in zip(self.directions, scored, strict=False):
+            box.setText(f"Lower scores of {no_mnemonic(shortened(model.name))} mean positive")
+            box.setProperty("model", model.name)
+            box.setChecked(model.reversed)
 
-    def _reverse(self, box: QCheckBox) -> None:
+    def _reverse(self, box: QCheckBox, *_: object) -> None:
         name, lower = box.property("model"), box.isChecked()
         self._revise(lambda own, told: readings.with_lower_is_positive(own, name, lower, told))
 

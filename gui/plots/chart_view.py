@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -12,7 +13,8 @@ from core.charts.chart import Axis, Chart
 from core.curves.traces import Window
 from core.text import in_reading_order
 from gui import theme
-from gui.plots.painting import Frame, paint_grid, paint_layers, paint_legend
+from gui.plots.legend import paint_legend
+from gui.plots.painting import Frame, paint_grid, paint_layers
 from gui.theme import Ink
 
 _CLOSEST_ZOOM = 1e-9
@@ -110,6 +112,15 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
     def frame(self) -> Frame:
         return Frame(self.box.rect(), self.window_shown)
 
+    @property
+    def height_needed(self) -> int:
+        """The least at which the names down its side do not run into each other."""
+        axis = self.chart.y if self.chart else None
+        if axis is None or axis.grid or len(axis.ticks or ()) < 2:
+            return 0
+        closest = np.diff(sorted(at for at, _ in axis.ticks or ())).min()
+        return theme.em(self, 0.85 * (axis.span[1] - axis.span[0]) / closest + 3.6)
+
     def draw(self, chart: Chart) -> None:
         """The zoom stays for as long as the axes do."""
         before, self.chart = self.chart, chart
@@ -163,7 +174,7 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
                 painter, self.frame, self.ink, across, self._axes["left"].grid_lines(self.chart.y)
             )
             paint_layers(painter, self.frame, self.ink, self.chart.layers)
-            paint_legend(painter, self.box.rect(), self.ink, self.chart.layers, self.chart.legend)
+            paint_legend(painter, self.frame, self.ink, self.chart)
 
     def _paint_moving(self, painter: QPainter) -> None:
         if self.chart:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QPushButton
 
 from core.charts.chart import Chart, Layer, Marks, Note
@@ -51,7 +51,6 @@ class LiveChart(ChartView):
         self.reset_zoom.clicked.connect(self.show_all)
         self.reset_zoom.hide()
         self.box.sigRangeChanged.connect(self._range_changed)
-        self.setMinimumSize(240, 150)
 
     @property
     def zoom(self) -> Window | None:
@@ -69,6 +68,15 @@ class LiveChart(ChartView):
     def _range_changed(self) -> None:
         self.reset_zoom.setVisible(self.zoom is not None)
         self.zoomed.emit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 120)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.chart and self.chart.zooms:
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

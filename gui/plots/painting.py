@@ -20,7 +20,6 @@ from gui.widgets.swatch import draw_mark, line_pen
 _WIDTHS = {Weight.FAINT: 1.0, Weight.THIN: 1.0, Weight.NORMAL: 1.7, Weight.BOLD: 2.6}
 # Qt's time to stroke a path grows much faster than its length, so long ones go in pieces.
 _PIECE = 48
-_MOST_IN_LEGEND = 10
 
 
 @dataclass(frozen=True)
@@ -129,12 +128,12 @@ def _note(painter: QPainter, frame: Frame, ink: Ink, note: Note) -> None:
     room = frame.rect
     box.moveLeft(max(min(box.left(), room.right() - box.width()), room.left()))
     box.moveTop(max(min(box.top(), room.bottom() - box.height()), room.top()))
-    _backing(painter, ink, box, outlined="\n" in note.text)
+    paint_backing(painter, ink, box, outlined="\n" in note.text)
     painter.setPen(QColor(ink.text))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, in_reading_order(note.text))
 
 
-def _backing(painter: QPainter, ink: Ink, box: QRectF, outlined: bool) -> None:
+def paint_backing(painter: QPainter, ink: Ink, box: QRectF, outlined: bool) -> None:
     paper = QColor(ink.paper)
     paper.setAlphaF(0.88)
     painter.setPen(QColor(ink.rule) if outlined else QColor(Qt.GlobalColor.transparent))
@@ -167,33 +166,6 @@ def _image(ink: Ink, heat: Heat) -> QImage:
     shades = np.array([[ink.heat(s, n / 31).rgb() for n in range(32)] for s in styles], np.uint32)
     pixels = shades[heat.styles, np.round(heat.strengths * 31).astype(np.intp)]
     return QImage(pixels.tobytes(), len(pixels), len(pixels), QImage.Format.Format_RGB32).copy()
-
-
-def paint_legend(
-    painter: QPainter, rect: QRectF, ink: Ink, layers: Sequence[Layer], corner: tuple[int, int]
-) -> None:
-    named = [layer for layer in layers if isinstance(layer, Line | Marks | Area) and layer.name]
-    if not named:
-        return
-    metrics = painter.fontMetrics()
-    height, key = metrics.height() + 2, 2 * metrics.height()
-    room = max(min(_MOST_IN_LEGEND, int(rect.height() * 0.7 / height)), 2)
-    listed = named if len(named) <= room else named[: room - 1]
-    names = [in_reading_order(layer.name) for layer in listed]
-    if len(listed) < len(named):
-        names.append(f"and {len(named) - len(listed)} more")
-    width = max(map(metrics.horizontalAdvance, names)) + key + 20
-    box = QRectF(0, 0, width, height * len(names) + 8)
-    spare_x, spare_y = (rect.width() - width) / 2 - 10, (rect.height() - box.height()) / 2 - 10
-    box.moveCenter(rect.center() + QPointF(corner[0] * spare_x, -corner[1] * spare_y))
-    _backing(painter, ink, box, outlined=True)
-    for row, name in enumerate(names):
-        line = QRectF(box.left() + 6, box.top() + 4 + row * height, key, height)
-        if row < len(listed):
-            paint_key(painter, ink, listed[row], line)
-        painter.setPen(QColor(ink.text))
-        text = QRectF(line.right() + 6, line.top(), width - key - 12, height)
-        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute, name)
 
 
 def paint_key(painter: QPainter, ink: Ink, layer: Line | Marks | Area, box: QRectF) -> None:

@@ -96,7 +96,8 @@ class ResultsEditor(QWidget):
             shown = project.results if uses_table(project) else self._results
             return edits.with_results(project, edit(shown, *arguments))
 
-        self._tab.edit(self.grid, label, change, part=self.grid.cell_rect(*self.grid.current))
+        cell = self.grid.cell_rect(*self.grid.current)
+        self.grid.refused = not self._tab.edit(self.grid, label, change, part=cell)
 
     def _type(self, row: int, column: int, text: str) -> None:
         self._apply("Change a result", edits.with_cells, row, column, [[text]])

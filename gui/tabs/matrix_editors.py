@@ -30,7 +30,7 @@ class _Editor(QWidget):
     def _apply(self, label: str, edit: Callable[..., Project], *arguments: object) -> None:
         """`edit` takes the project, then what identifies this matrix, then the arguments."""
         cell = self.grid.cell_rect(*self.grid.current)
-        self._tab.edit(
+        self.grid.refused = not self._tab.edit(
             self.grid, label, lambda own: edit(own, *self._subject(own), *arguments), part=cell
         )
 

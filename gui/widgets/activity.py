@@ -24,7 +24,7 @@ class Activity(QWidget):
         self.bar.setFixedSize(theme.em(self, 9), theme.em(self, 0.7))
         self.cancel_button = button("Cancel", self.cancel, "Stop this work (Esc)")
         self.cancel_button.setFixedHeight(theme.em(self, 1.15))
-        self.setLayout(row(self.stage, self.bar, self.cancel_button))
+        self.setLayout(row(None, self.stage, self.bar, self.cancel_button))
         self._watch = QTimer(self, interval=60)
         self._watch.timeout.connect(self._look)
         jobs.started.connect(self._start_watching)

@@ -51,7 +51,10 @@ class InPlaceEditor(QLineEdit):
 
 
 class Grid(Table):
-    """Enter and Tab both go on to the next cell that can be edited, row by row."""
+    """Enter and Tab both go on to the next cell that can be edited, row by row.
+
+    It stays on the cell where whoever takes an edit has set `refused`.
+    """
 
     column_renamed = Signal(int, str)
     row_renamed = Signal(int, str)
@@ -59,6 +62,7 @@ class Grid(Table):
     def __init__(self, name: str) -> None:
         super().__init__(name, editable=True)
         self.renames = True
+        self.refused = False
         self.setEditTriggers(Trigger.DoubleClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
         self.horizontalHeader().sectionDoubleClicked.connect(self.rename_column)
         self.verticalHeader().sectionDoubleClicked.connect(self.rename_row)
@@ -97,9 +101,14 @@ class Grid(Table):
                 lambda name: self.row_renamed.emit(row, name),
             )
 
+    def commitData(self, editor: QWidget) -> None:
+        self.refused = False
+        super().commitData(editor)
+
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         super().closeEditor(editor, Hint.NoHint)
-        if hint in (Hint.SubmitModelCache, Hint.EditNextItem, Hint.EditPreviousItem):
+        moves = hint in (Hint.SubmitModelCache, Hint.EditNextItem, Hint.EditPreviousItem)
+        if moves and not self.refused:
             self._move_on(-1 if hint == Hint.EditPreviousItem else 1)
 
     def _move_on(self, step: int) -> None:

@@ -4,7 +4,6 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QSizePolicy, QWidget
 
-from core.charts.chart import shortened
 from core.charts.matrices import HeatMatrix
 from core.report.sheet import Cell
 from core.text import exact
@@ -105,9 +104,9 @@ class MatrixGrid(QWidget):
     def show_matrix(self, matrix: HeatMatrix, positive: int) -> None:
         before, self.matrix = self.matrix, matrix
         self.grid.present(_MatrixCells(matrix, positive, not self._compact, not self._compact))
-        widest = max(matrix.labels, key=len)
-        width = self.fontMetrics().horizontalAdvance(shortened(widest, 16)) + 2 * PADDING + 2
-        self.grid.verticalHeader().setFixedWidth(max(width, theme.em(self, 3)))
+        longest = sorted(matrix.labels, key=len)[-8:]
+        widest = max(map(self.fontMetrics().horizontalAdvance, [*longest, "Total"]))
+        self.grid.verticalHeader().setFixedWidth(min(widest, theme.em(self, 6)) + 2 * PADDING + 2)
         if before is None or before.labels != matrix.labels:
             self.grid.titles_changed()
         self._make_room_for_captions()

@@ -121,13 +121,19 @@ class SheetTable(Table):
         widths = [min(width, theme.em(self, 30)) + 2 * PADDING + 2 for width in widths]
         if self.icons and widths:
             widths[0] = min(widths[0], theme.em(self, 12)) + SWATCH_SIZE.width() + 6
-        self._widths = list(map(max, widths, self._widths or widths))
+        steady = list(map(max, widths, self._widths or widths))
+        self._widths = steady if sum(steady) <= self.viewport().width() else widths
         self._spread()
 
     def _spread(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
-        for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, width + min(spare, theme.em(self, 9)))
+        spare = self.viewport().width() - sum(self._widths)
+        each = min(max(spare, 0) // max(len(self._widths), 1), theme.em(self, 9))
+        widths = [width + each for width in self._widths]
+        # A last column of remarks gives way, before the table has to scroll.
+        if spare < 0 and widths and widths[-1] + spare > theme.em(self, 6):
+            widths[-1] += spare
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -141,7 +147,7 @@ class SheetTable(Table):
         rows = (
             min(len(self.sheet.rows), self._most_rows) * self.verticalHeader().defaultSectionSize()
         )
-        scrolls = sum(self._widths) > self.viewport().width()
+        scrolls = self.horizontalHeader().length() > self.viewport().width()
         bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
         height = self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth()
         return QSize(theme.em(self, 14), height)

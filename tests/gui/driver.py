@@ -1,6 +1,7 @@
 """Uses a real window as a person does, through mouse and key events, and reads what it shows."""
 
 import time
+import warnings
 
 import shiboken6
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
@@ -65,7 +66,10 @@ class Driver:
     def drop(self, *paths, wait=True):
         data, at = QMimeData(), self.window.rect().center()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        QApplication.sendEvent(self.window, QDragEnterEvent(at, Qt.CopyAction, data, LEFT, PLAIN))
+        # The oldest supported Qt has only this constructor, which the newest deprecates.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            entering = QDragEnterEvent(at, Qt.CopyAction, data, LEFT, PLAIN)
+        QApplication.sendEvent(self.window, entering)
         QApplication.sendEvent(
             self.window, QDropEvent(QPointF(at), Qt.CopyAction, data, LEFT, PLAIN)
         )

@@ -1,0 +1,30 @@
+"""Small inputs with known answers."""
+
+from resources.examples import EXAMPLES
+
+TUMOURS, WINES, RARE_TUMOURS = (example.path for example in EXAMPLES)
+
+POSITIVE_SCORES = [0.9, 0.8, 0.6, 0.55, 0.54, 0.51, 0.4, 0.38, 0.34, 0.3]
+NEGATIVE_SCORES = [0.7, 0.53, 0.52, 0.505, 0.39, 0.37, 0.36, 0.35, 0.33, 0.1]
+TWENTY_SCORES = "class,score\n" + "".join(
+    f"{label},{score}\n"
+    for label, scores in (("+", POSITIVE_SCORES), ("-", NEGATIVE_SCORES))
+    for score in scores
+)
+
+C1_ERRORS = [10, 15, 7, 6, 13, 11, 12, 9, 17, 14]
+C2_ERRORS = [17, 14, 12, 16, 23, 18, 10, 8, 19, 22]
+TEN_FOLDS = "fold\tC1\tC2\n" + "".join(
+    f"{fold}\t{a}\t{b}\n" for fold, (a, b) in enumerate(zip(C1_ERRORS, C2_ERRORS, strict=True), 1)
+)
+
+
+def scores_csv(labels=("yes", "no"), **models):
+    """The twenty cases under other labels, with each model's scores made from the usual ones."""
+    truth = [labels[0]] * 10 + [labels[1]] * 10
+    models = models or {"score": lambda score: score}
+    rows = [
+        ",".join([label, *(f"{own(score):.6g}" for own in models.values())])
+        for label, score in zip(truth, POSITIVE_SCORES + NEGATIVE_SCORES, strict=True)
+    ]
+    return "\n".join([",".join(["y_true", *models]), *rows]) + "\n"
