@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from core import __version__
 
@@ -33,8 +34,8 @@ def install(window: QWidget) -> None:
 
 
 def log_path() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    return Path(folder) / "foldwise.log"
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(folder) / "Foldwise" / "foldwise.log"
 
 
 def versions() -> str:
@@ -61,8 +62,9 @@ def _log(details: str) -> str:
 class FaultDialog(QDialog):
     """Not modal, so that the work can be saved whatever keeps going wrong."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Unexpected error")
         self.resize(680, 400)
         message = QLabel(
@@ -85,8 +87,6 @@ class FaultDialog(QDialog):
             layout.addWidget(widget)
 
     def add(self, details: str, log_note: str) -> None:
-        if not self.isVisible():
-            self.details.clear()
         self.details.appendPlainText(details)
         self.log_note.setText(log_note)
         self.show()
@@ -96,19 +96,18 @@ class FaultDialog(QDialog):
 
 
 class _Reporter(QObject):
-    """Has no Qt parent: the hooks outlive the window, and a late fault still goes to the log."""
+    """Has no Qt parent: the hooks outlive every window."""
 
     logged = Signal(str, str)
 
     def __init__(self, window: QWidget) -> None:
         super().__init__()
-        self._window = window
+        self._window_kind = type(window)
         self._dialog: FaultDialog | None = None
         self._last_seen: dict[str, float] = {}
         self._lock = threading.Lock()
         # Queued even on the UI thread, where the fault may have come in the middle of a paint.
         self.logged.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        window.destroyed.connect(self._stop_showing)
 
     def report(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
@@ -133,14 +132,14 @@ class _Reporter(QObject):
         return before is not None and now - before < REPEAT_SECONDS
 
     def _show(self, details: str, log_note: str) -> None:
-        if self.signalsBlocked():
-            return
-        if self._dialog is None:
-            self._dialog = FaultDialog(self._window)
-        # Beneath a modal dialog it could be neither copied from nor closed.
-        if not self._dialog.isVisible():
+        if self._dialog is None or not isValid(self._dialog) or not self._dialog.isVisible():
+            self._dialog = FaultDialog(self._open_window())
+            # Beneath a modal dialog it could be neither copied from nor closed.
             self._dialog.setModal(QApplication.activeModalWidget() is not None)
         self._dialog.add(details, log_note)
 
-    def _stop_showing(self) -> None:
-        self.blockSignals(True)
+    def _open_window(self) -> QWidget | None:
+        """The first window may have been closed while others of its kind stay."""
+        candidates = [QApplication.activeWindow(), *QApplication.topLevelWidgets()]
+        windows = [window for window in candidates if isinstance(window, self._window_kind)]
+        return next((window for window in windows if window.isVisible()), None)

@@ -1,12 +1,10 @@
 """A font of the program's own, for a system that has none, where all text would be boxes."""
 
-from pathlib import Path
-
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 import resources
 
-FONTS = Path(resources.__file__).parent / "fonts"
+FONTS = resources.FOLDER / "fonts"
 FAMILY = "DejaVu Sans"
 # The names that stand for whichever font the system prefers, listed even when it has none.
 _ALIASES = {"Sans Serif", "Serif", "Monospace"}

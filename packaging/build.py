@@ -1,6 +1,7 @@
 """Builds Foldwise for this system, into dist/: python packaging/build.py"""
 
 import argparse
+import os
 import subprocess
 import sys
 import venv
@@ -24,6 +25,8 @@ def freeze(python: Path) -> Path:
     folders = ["--distpath", ROOT / "dist", "--workpath", ROOT / "build"]
     options = ["--noconfirm", "--clean", "--log-level", "WARN", *folders]
     spec = PACKAGING / "foldwise.spec"
+    # Modules that are not squeezed one by one load sooner, and make smaller release files.
+    os.environ["PYINSTALLER_ZLIB_COMPRESSION_LEVEL"] = "0"
     # Isolated, so that this folder's name and PYTHONPATH shadow no library.
     subprocess.run([python, "-I", "-m", "PyInstaller", *options, spec], check=True)
     return ROOT / "dist" / "Foldwise"

@@ -15,7 +15,7 @@ UNUSED_MODULES = [
     *("readline", "curses", "sqlite3", "ssl", "_ssl"),
     *("PySide6.QtNetwork", "PySide6.QtUiTools", "PySide6.QtDBus"),
     *("pyqtgraph.opengl", "pyqtgraph.examples", "pyqtgraph.jupyter"),
-    *("pydoc_data", "scipy.io", "scipy.signal", "sklearn.datasets"),
+    *("pydoc_data", "scipy.signal", "scipy.io._fast_matrix_market._fmm_core"),
 ]
 QT_PLUGINS = {
     *("qxcb", "qwindows", "qcocoa", "qoffscreen"),
@@ -26,7 +26,7 @@ QT_PLUGINS = {
 UNUSED_FILES = re.compile(
     r"""
     PySide6/(Qt/)?translations/ | opengl32sw | Qt6(Network|Wayland|Wl|EglFS|EglFs|Qml|Quick)
-    | \.(pyi|pyx|pxd|pxi|tp|h|c|cpp|lib)$
+    | sklearn/datasets/(data|descr|images|tests)/ | \.(pyi|pyx|pxd|pxi|tp|h|c|cpp|lib)$
     # What only Qt's GTK, GLX and network plugins need.
     | ^lib(gio|gmodule|gobject|mount|blkid|selinux|xcb-glx|gssapi|krb5|k5crypto|com_err|keyutils)
     # Windows 10 and later have their own C runtime.

@@ -44,7 +44,7 @@ if WINDOWS:
 
     icon = windows_resources.icon(work)
     data.append((icon.name, str(icon), "DATA"))
-    details = {"icon": str(icon), "version": windows_resources.version()}
+    details = {"icon": str(icon), "version": windows_resources.version(), "append_pkg": False}
     executables = [
         executable("Foldwise", console=False, **details),
         executable("console", console=True, **details),
@@ -56,5 +56,7 @@ folder = Path(COLLECT(*executables, binaries, data, upx=False, name="Foldwise").
 if WINDOWS:
     # A shell prefers .com to .exe, so typing "foldwise" runs the one that has a console.
     (folder / "console.exe").rename(folder / "foldwise.com")
+    # Under that name it reads Foldwise.pkg, which holds the same modules.
+    (folder / "console.pkg").unlink()
 elif sys.platform == "linux":
     contents.strip_symbols(folder)

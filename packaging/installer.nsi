@@ -15,8 +15,6 @@ BrandingText "Foldwise ${VERSION}"
 RequestExecutionLevel user
 ManifestDPIAware true
 SetCompressor /SOLID lzma
-; Wide enough to see that the two executables hold the same modules.
-SetCompressorDictSize 64
 
 !define PROGRAM "$INSTDIR\Foldwise.exe"
 !define CLASSES "Software\Classes"
@@ -66,6 +64,7 @@ VIAddVersionKey "LegalCopyright" ""
   !insertmacro WaitUntilClosed "$INSTDIR\foldwise.com"
   Delete "${PROGRAM}"
   Delete "$INSTDIR\foldwise.com"
+  Delete "$INSTDIR\Foldwise.pkg"
   RMDir /r "$INSTDIR\${FILES}"
 !macroend
 

@@ -19,15 +19,15 @@ from core import __version__
 from gui.dialogs.manual import Page
 from gui.faults import versions
 
-RESOURCES = Path(resources.__file__).parent
-
 
 def notices() -> dict[str, Path]:
     """A frozen build adds to the licences folder the text of everything that it bundles."""
-    licences = sorted((RESOURCES / "licences").glob("*.txt"), key=lambda path: path.stem.lower())
+    licences = sorted(
+        (resources.FOLDER / "licences").glob("*.txt"), key=lambda path: path.stem.lower()
+    )
     return {
-        "Example data": RESOURCES / "examples" / "credits.md",
-        "Libraries": RESOURCES / "licences" / "libraries.md",
+        "Example data": resources.FOLDER / "examples" / "credits.md",
+        "Libraries": resources.FOLDER / "licences" / "libraries.md",
     } | {path.stem: path for path in licences}
 
 
@@ -56,8 +56,9 @@ class AboutDialog(QDialog):
 
     def _lay_out(self) -> None:
         icon = QLabel()
-        icon.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(72))
-        top = QHBoxLayout(spacing=16)
+        icon.setPixmap(QIcon(str(resources.FOLDER / "icon.svg")).pixmap(72))
+        top = QHBoxLayout()
+        top.setSpacing(16)
         top.addWidget(icon)
         top.addWidget(self.heading, 1)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

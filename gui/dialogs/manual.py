@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
+    QColor,
     QGuiApplication,
     QImageReader,
     QKeySequence,
@@ -26,6 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 import resources
+from gui import theme
 
 # Pages that are not named here follow, by name.
 READING_ORDER = [
@@ -37,8 +40,8 @@ PICTURE_WIDTH = 680
 
 def manual_folder() -> Path:
     """An installed or frozen program has the manual among its resources, a checkout in docs."""
-    folder = Path(resources.__file__).parent
-    return folder / "manual" if (folder / "manual").is_dir() else folder.parent / "docs"
+    packed = resources.FOLDER / "manual"
+    return packed if packed.is_dir() else resources.FOLDER.parent / "docs"
 
 
 def read_pages() -> dict[str, str]:
@@ -56,7 +59,8 @@ class Page(QTextBrowser):
     """Markdown, with room to read. It follows no link by itself."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(openLinks=False, accessibleName=name)
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
         self.document().setDocumentMargin(16)
 
     def show_markdown(self, markdown: str) -> None:
@@ -98,12 +102,18 @@ class Page(QTextBrowser):
     def _style_table(self, table: QTextTable) -> None:
         style = table.format()
         style.setBorderCollapse(True)
-        style.setBorder(1)
-        style.setBorderBrush(self.palette().mid())
+        style.setBorder(0)
         style.setCellPadding(5)
         style.setTopMargin(8)
         style.setBottomMargin(8)
         table.setFormat(style)
+        for row, column in product(range(table.rows()), range(table.columns())):
+            cell = table.cellAt(row, column)
+            rule = cell.format().toTableCellFormat()
+            rule.setBottomBorder(1)
+            rule.setBottomBorderStyle(style.BorderStyle.BorderStyle_Solid)
+            rule.setBottomBorderBrush(QColor(theme.ink().rule))
+            cell.setFormat(rule)
 
     def _fit_pictures(self, block: QTextBlock) -> None:
         for run in block.textFormats():
