@@ -15,12 +15,17 @@ import resources
 from gui import appearance, faults, fonts
 from gui.main_window import TABS, MainWindow
 from gui.menus import Menus
+from gui.saving.menu import offer_recovery
 
 _WARMED = (
     "core.reading.importer",
     "pandas",
     "chardet",
     "scipy.special",
+    "core.saving.project_file",
+    "gui.dialogs.importing",
+    "gui.export.figure_dialog",
+    "gui.export.report_dialog",
     *(own for own, _ in TABS.values()),
 )
 _windows: list[MainWindow] = []
@@ -81,4 +86,5 @@ def run_window(arguments: Sequence[str]) -> int:
     QTimer.singleShot(50, threading.Thread(target=_warm_up, name="warm-up").start)
     if arguments:
         QTimer.singleShot(0, lambda: window.desk.opener.open_files([Path(a) for a in arguments]))
+    QTimer.singleShot(0, lambda: offer_recovery(window, new_window))
     return application.exec()

@@ -10,7 +10,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
 from core.project import Project
 from gui import appearance, recent
+from gui.export import menu as export_menu
+from gui.learn import menu as learn_menu
 from gui.main_window import TABS, MainWindow
+from gui.saving import menu as saving_menu
 from gui.theme import SCHEMES
 from gui.widgets.grid import Grid
 from gui.widgets.labels import no_mnemonic
@@ -41,6 +44,7 @@ class Menus(QObject):
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
         self._fill_view(bar.addMenu("&View"))
+        learn_menu.install(window, bar.addMenu("&Learn"), new_window)
         self._fill_help(bar.addMenu("&Help"))
 
     def _fill_file(self, menu: QMenu) -> None:
@@ -66,6 +70,9 @@ class Menus(QObject):
 
         desk.document.changed.connect(enable)
         enable()
+        menu.addSeparator()
+        saving_menu.install(self._window, menu)
+        export_menu.install(self._window, menu)
         menu.addSeparator()
         add(menu, "&Close window", self._window.close, "Ctrl+W")
         add(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")

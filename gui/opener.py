@@ -13,15 +13,15 @@ from core.edits.data import opened, replaces_data, revised
 from core.errors import InputError, Progress
 from core.project import Project
 from core.reading.choices import Choices, Reading, Source
+from core.saving import SUFFIX, is_project
 from gui import recent
 from gui.document import Document
 from gui.jobs import Runner
 from gui.widgets.messages import Notice
 
-PROJECT_SUFFIX = ".foldwise"
 _TABLES = "csv tsv txt tab dat arff gz xlsx xlsm xls ods"
 _FILTERS = [
-    f"Tables and projects (*{PROJECT_SUFFIX} {' '.join(f'*.{one}' for one in _TABLES.split())})",
+    f"Tables and projects (*{SUFFIX} {' '.join(f'*.{one}' for one in _TABLES.split())})",
     "All files (*)",
 ]
 Then = Callable[[Reading], None]
@@ -60,7 +60,7 @@ class Opener(QObject):
         dialog.open()
 
     def open_files(self, paths: Sequence[Path], remember: bool = True) -> None:
-        if not any(path.suffix.lower() == PROJECT_SUFFIX for path in paths):
+        if not any(map(is_project, paths)):
             self._open([readings.unread_file(path) for path in paths], paths if remember else ())
         elif len(paths) == 1:
             self.open_project(paths[0])

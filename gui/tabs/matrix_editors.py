@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from core.analysis.contenders import Contender
 from core.charts.matrices import HeatMatrix, Shown
 from core.edits import matrices
 from core.edits.data import renamed, with_focus
 from core.project import Project
+from gui import theme
 from gui.tabs.tab import Tab
 from gui.widgets.controls import Choice, button, menu_button
 from gui.widgets.grid import InPlaceEditor, Trigger
@@ -56,7 +57,7 @@ class ConfusionEditor(_Editor):
     def __init__(self, tab: Tab[Any]) -> None:
         super().__init__(tab, "Confusion matrix")
         self._one: Contender | None = None
-        self.chooser, self.shown = Choice("Matrix shown", 9), Choice("Cells show", 8)
+        self.chooser, self.shown = Choice("Matrix shown", 3), Choice("Cells show", 5)
         self.chooser.on_choice(lambda name: tab.desk.document.look(lambda p: with_focus(p, name)))
         self.shown.offer(list(Shown), Shown.COUNTS)
         self.new = button("New", tab.desk.type_matrix, "Type another matrix to compare with this")
@@ -68,6 +69,9 @@ class ConfusionEditor(_Editor):
         self.grid.column_renamed.connect(self._rename_class)
         self.grid.row_renamed.connect(self._rename_class)
         self.grid.doubleClicked.connect(self._ask_for_rows)
+        for small in (self.new, self.more):
+            small.setMinimumWidth(theme.em(self, 3.5))
+        self.shown.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         tools = (self.chooser, self.shown, self.new, self.more)
         title = row(heading("Confusion"), *tools, grow=self.chooser, gap=5)
         self.setLayout(column(title, self.matrix, self.hint, grow=self.matrix, gap=3))

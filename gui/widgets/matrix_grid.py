@@ -101,6 +101,9 @@ class MatrixGrid(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(theme.em(self, 16), theme.em(self, 5.7 if self._compact else 12))
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.em(self, 13.5), theme.em(self, 5.7))
+
     def show_matrix(self, matrix: HeatMatrix, positive: int) -> None:
         before, self.matrix = self.matrix, matrix
         self.grid.present(_MatrixCells(matrix, positive, not self._compact, not self._compact))

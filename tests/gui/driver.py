@@ -46,7 +46,9 @@ class Driver:
             QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
         QApplication.processEvents()
-        if not QApplication.activeWindow() and not QApplication.activePopupWidget():
+        # With no window manager, nothing hands the keyboard back when a popup or a dialog closes.
+        active = QApplication.activeWindow()
+        if not QApplication.activePopupWidget() and not (active and active.isVisible()):
             (self.dialog or self.window).activateWindow()
             QApplication.processEvents()
 

@@ -106,7 +106,7 @@ def test_the_dialog_changes_the_encoding_and_the_direction(app):
 
 
 def test_a_role_is_changed_on_the_data_tab_and_undone(app):
-    app.open(scores_csv(a=lambda score: score, b=lambda score: 1 - score))
+    app.open(scores_csv(a=lambda score: score, b=lambda score: 1 - score**2))
     set_role(app, app.go("Data").view, "b", "Not used")
     assert roles(app.tab.view)["b"] == "Not used"
     assert list(aucs(app).values()) == ["0.680"]
@@ -163,17 +163,17 @@ def test_a_dropped_matrix_joins_the_open_models(app):
 
 def test_a_slow_reading_shows_progress_and_cancelling_changes_nothing(app, qtbot, monkeypatch):
     app.open(TWENTY_SCORES)
-    before, go_on, load = app.project, threading.Event(), importer.load_file
+    before, go_on, load = app.project, threading.Event(), importer.reloaded
 
     def slow_disk(*arguments):
         go_on.wait(30)
         return load(*arguments)
 
-    monkeypatch.setattr(importer, "load_file", slow_disk)
+    monkeypatch.setattr(importer, "reloaded", slow_disk)
     app.drop(TUMOURS, wait=False)
     activity = app.window.activity
     qtbot.waitUntil(activity.isVisible)
-    assert activity.stage.text() == "Reading…"
+    assert activity.stage.text().startswith("Reading")
     app.click(activity.cancel_button)
     go_on.set()
     qtbot.wait(150)

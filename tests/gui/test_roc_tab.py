@@ -102,7 +102,8 @@ def test_every_view_moves_the_one_threshold(app, view):
     name = tab.point.model.currentText()
     handle = tab.plot.chart.handles[name]
     place = len(handle.x) // 4
-    app.drag(tab.plot, (handle.x[place], handle.y[place]))
+    y = sum(tab.plot.chart.y.span) / 2 if tab.plot.chart.pick_by_x else handle.y[place]
+    app.drag(tab.plot, (handle.x[place], y))
     moved = float(tab.point.threshold.text())
     assert moved == pytest.approx(handle.thresholds[place], abs=0.03)
     app.switch(tab.switch, "Table")
