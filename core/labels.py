@@ -31,7 +31,8 @@ def tidy_label(text: str) -> str:
 
 def label_key(text: str) -> str:
     """Equal for two spellings of one class."""
-    return tidy_label(text).casefold()
+    key = unicodedata.normalize("NFKC", tidy_label(text)).casefold()
+    return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
 def synonyms(keys: Collection[str]) -> dict[str, str]:

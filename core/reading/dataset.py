@@ -73,7 +73,8 @@ def _feature(plan: Plan, column: Column, rows: Mask) -> Feature:
     if not _is_nominal(plan, column):
         return Feature(column.name, plan.table.numbers(column)[rows])
     codes, keys = column.keys()
-    spelt = {label_key(text): tidy_label(text) for text in reversed(column.coded[1])}
+    rarest_first = sorted(zip(column.text_counts.tolist(), column.coded[1], strict=True))
+    spelt = {label_key(text): tidy_label(text) for _, text in rarest_first}
     values = np.where(codes < 0, np.nan, codes)
     return Feature(column.name, values[rows], tuple(spelt[key] for key in keys))
 

@@ -63,7 +63,7 @@ def _commas_are_decimal(lines: Sequence[str]) -> bool:
 
 def find_decimal(rows: Sequence[Sequence[str]], separator: str) -> str:
     """The decimal mark, or "" where every comma could as well mark thousands."""
-    cells = [cell for row in rows[:200] for cell in row[:200]]
+    cells = list({cell for row in rows[:200] for cell in row[:50]})
     votes = decimal_votes(cells)
     if votes:
         return "," if votes[","] > votes["."] else "."

@@ -84,7 +84,7 @@ METRIC_HABITS = (
 MISSING = frozenset(
     ["", "?", "nan", "<na>", "#n/a", "#n/d", "#div/0!", "#value!", "#num!", "#ref!"]
 )
-PERHAPS_MISSING = frozenset(["na", "n/a", "n.a.", "none", "null", "-", "--", "–", "—", "."])
+PERHAPS_MISSING = frozenset(["na", "n/a", "n.a.", "n.a", "none", "null", "-", "--", "–", "—", "."])
 
 
 @lru_cache(maxsize=65536)
@@ -96,6 +96,7 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"f1|r2|j48|[^\W\d_]+|\d+", spaced))
 
 
+@lru_cache(maxsize=65536)
 def mentions(name: str, *habits: str) -> bool:
     found = {*words(name), "".join(words(name))}
     return any(found & HABITS[habit] for habit in habits)
@@ -117,6 +118,7 @@ def is_header_word(name: str) -> bool:
     return mentions(name, *_HEADER_HABITS)
 
 
+@lru_cache(maxsize=65536)
 def names_a_fold(text: str) -> bool:
     """Fold3, Resample01 or split0_test_score."""
     return mentions(text, "fold", "repeat") and any(word.isdigit() for word in words(text))

@@ -109,6 +109,7 @@ def plan_of_lists(reading: Reading, plans: list[Plan]) -> Plan:
     """A genuine and an impostor list as one table of predictions, in which each is a class."""
     for plan in plans:
         numeric = [column for column in plan.free if column.numeric]
+        numeric.sort(key=lambda column: column.fractional)
         if not plan.first(Role.SCORE):
             for column in numeric[-2:] if len(plans) == 1 else numeric[-1:]:
                 plan.give(column, Role.SCORE, "It holds one class's scores.")

@@ -22,6 +22,8 @@ def find_kinds(reading: Reading) -> list[Kind]:
         return kinds
     if Kind.TRUTH not in kinds:
         _find_truth_file(reading, kinds)
+    if Kind.TRUTH not in kinds and _are_two_lists(sources, kinds):
+        return [Kind.SCORES, Kind.SCORES]
     if Kind.TRUTH in kinds:
         # With no truth of their own, predictions look like these.
         for place, source in enumerate(sources):
@@ -40,12 +42,22 @@ def _kind_of(source: Source) -> Kind:
     lone_scores = len(columns) == 1 and columns[0].numeric and len(columns[0].labels) not in (1, 2)
     if lone_scores or are_score_lists([column for column in columns if column.named]):
         return Kind.SCORES
-    if _is_results(table):
-        return Kind.RESULTS
-    outputs = [c for c in columns if mentions(c.name, "predicted") or only_says(c.name, "score")]
-    if table.declared and not outputs and "meta" not in table.declared.values():
+    if _is_declared_data_set(table):
         return Kind.DATASET
-    return Kind.PREDICTIONS
+    return Kind.RESULTS if _is_results(table) else Kind.PREDICTIONS
+
+
+def _is_declared_data_set(table: Table) -> bool:
+    """An ARFF, KEEL or Orange file that has a class and no predictions."""
+    declared = table.declared
+    has_class = "class" in declared.values() or "nominal" in declared.values()
+    if not has_class or "meta" in declared.values():
+        return False
+    if any(only_says(column.name, "model") for column in table.columns) and _is_results(table):
+        return False
+    # Among many features, one may be called "score".
+    outputs = ("predicted", "score") if len(table.columns) <= 4 else ("predicted",)
+    return not any(mentions(column.name, *outputs) for column in table.columns)
 
 
 def _is_results(table: Table) -> bool:
@@ -54,7 +66,7 @@ def _is_results(table: Table) -> bool:
         return False
     if any(map(_names_each_row, columns)):
         return True
-    classes = [column for column in columns if only_says(column.name, "class")]
+    classes = [c for c in columns if only_says(c.name, "class") and not is_metric(c.name)]
     if table.rows > _FEW_ROWS and any(map(could_be_truth, classes)):
         return False
     if sum(names_a_fold(column.name) for column in columns) > 1:
@@ -112,6 +124,20 @@ def _named_for_predictions(column: Column) -> bool:
         and mentions(column.name, "class", "predicted")
         and not is_metric(column.name)
     )
+
+
+def _are_two_lists(sources: Sequence[Source], kinds: list[Kind]) -> bool:
+    """Two files of scores for different cases, each perhaps with a name beside every score."""
+
+    def is_list(source: Source) -> bool:
+        *names, last = sorted(source.table.columns, key=lambda column: column.fractional)
+        is_score = last.fractional and (not last.named or only_says(last.name, "score", "distance"))
+        return is_score and not any(name.fractional or could_be_truth(name) for name in names)
+
+    if len(sources) != 2 or any(source.kind not in (None, Kind.SCORES) for source in sources):
+        return False
+    differ = Kind.SCORES in kinds or sources[0].table.rows != sources[1].table.rows
+    return differ and all(map(is_list, sources))
 
 
 def _contents(source: Source, others: Sequence[Source]) -> list[Column]:

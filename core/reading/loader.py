@@ -5,6 +5,7 @@ import hashlib
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -20,6 +21,7 @@ from core.errors import InputError, Progress
 from core.reading import arff, dialect, typeset
 from core.reading.cells import Body, read_columns, too_many_cells
 from core.reading.containers import Text, is_workbook, open_sheet, open_text, parse_range
+from core.reading.habits import is_metric, is_summary
 from core.reading.shape import NO_HEADER, Row, Shape, find_shape, is_blank, used_width
 from core.reading.table import Column, Format, LeftOut, Table
 from core.reading.tidy import tidy
@@ -30,6 +32,8 @@ _SAMPLE_CHARACTERS = 1_000_000
 _LONGEST_LINE = 100 * limits.COLUMNS
 _MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<(?:\?xml|!doctype|html|table))', re.I)
 _ORANGE_ROLES = {"": "", "class": "class", "meta": "meta", "ignore": "meta", "weight": "meta"}
+# A line that is cut at the wrong mark, on trial, is one long cell.
+csv.field_size_limit(2 * _LONGEST_LINE)
 
 
 def load_file(path: Path, format: Format, progress: Progress) -> Table:
@@ -225,9 +229,14 @@ def _fit_header(rows: list[Row], starts: list[int], shape: Shape, name: str) -> 
 
 
 def _with_upper_row(header: Row, upper: Row) -> Row:
-    """Where names recur under headings in the row above, each name with its heading."""
+    """Each name with its heading, where one of two rows names metrics and the other models."""
     names = [name for name in header if name]
-    if len(set(names)) == len(names) or sum(map(bool, upper)) < 2:
+    recurring = [name for name, count in Counter(names).items() if count > 1]
+    headings = [heading for heading in upper[1:] if heading]
+    of_metrics = all(map(is_metric, headings)) or all(
+        is_metric(n) or is_summary(n) for n in recurring
+    )
+    if not recurring or len(headings) < 2 or not of_metrics:
         return header
     joined, heading = [], ""
     for name, above in zip_longest(header, upper[: len(header)], fillvalue=""):

@@ -52,13 +52,18 @@ def _keys(texts: Iterable[str]) -> set[str]:
 def _plan_matrix(plan: Plan) -> None:
     table = plan.table
     limits.check(table.rows, limits.CLASSES + 1, "rows for a matrix", table.name)
-    row_names = _keys(text for column in table.columns[:2] for text in _texts(column))
+    worded = [c for place, c in enumerate(table.columns) if place == 0 or not c.numeric][:3]
+    row_names = _keys(text for column in worded for text in _texts(column))
     for column in plan.free:
         if column.named and column is not table.columns[0] and _is_total(column.name, row_names):
             plan.give(column, Role.UNUSED, "It sums up the other columns.")
             plan.note(f"The column {quoted(column.name)} is left out: it sums up the others.")
     if not plan.first(Role.LABEL):
         _find_row_labels(plan)
+    for column in plan.free:
+        remarks = not column.numeric and label_key(_bare(column.name)) not in row_names
+        if remarks and plan.first(Role.LABEL) and table.has_header:
+            plan.give(column, Role.UNUSED, "It holds no counts, and names no class.")
     for column in plan.free:
         plan.give(column, Role.VALUE, "It is one class's column.")
     if (names := plan.first(Role.LABEL)) and table.has_header:
@@ -71,6 +76,9 @@ def _find_row_labels(plan: Plan) -> None:
     table, free = plan.table, plan.free
     if free and not free[0].numeric and sum(map(bool, _texts(free[0]))) == 1 < table.rows:
         plan.give(free.pop(0), Role.UNUSED, "It names the rows' axis.")
+    # The labels may stand on the right.
+    if free and _keys(_texts(free[-1])) == _keys(column.name for column in free[:-1]):
+        free.insert(0, free.pop())
     if not free or len(own := _keys(_texts(free[0]))) < table.rows:
         return
     first = free[0]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ _ONE_VALUE_EACH = (
 )
 
 
+@lru_cache(maxsize=4096)
 def fold_metric(name: str) -> str:
     """What split0_test_score measures: test_score."""
     return re.sub(r"^[^\W\d_]*[\W_]*\d+[\W_]*|[\W_]*(fold|split)[\W_]*\d+$", "", name, flags=re.I)

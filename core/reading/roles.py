@@ -67,6 +67,9 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     name_models(plan, truth, outputs)
     for column in plan.free:
         plan.give(column, Role.UNUSED, "It is not named as a score or a prediction.")
+        if mentions(column.name, "score", "predicted", "learner") and column.sample.blank().all():
+            plan.give(column, Role.UNUSED, "It is empty.")
+            plan.note(f"{quoted(column.name)} is not used: it is empty.")
 
 
 def _is_chosen(plan: Plan, column: Column) -> bool:

@@ -11,6 +11,8 @@ from core.text import parse_number
 
 Row = list[str]
 NO_HEADER = -1
+# Around a table that is copied from a README or a chat.
+CODE_FENCE = "```"
 _LEADING_ROWS = 60
 _PROBED_COLUMNS = 60
 
@@ -133,7 +135,9 @@ def find_shape(rows: list[Row], header: int | None = None) -> Shape:
     # Units, or the name of the rows' axis, may stand between the header and the cells.
     for place in below[:3]:
         row = rows[place]
-        if not body.numeric or body.recurs(row) or any(body.numbers_in(row)):
+        # In a lone column, a faulty first number would pass for units.
+        lone = body.width == 1 and re.search(r"\d|inf", row[0], re.I)
+        if lone or not body.numeric or body.recurs(row) or any(body.numbers_in(row)):
             return Shape(header, place)
     return Shape(header, below[0] if below else header + 1)
 

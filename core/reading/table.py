@@ -23,14 +23,14 @@ from core.text import could_be_thousands, counted, listed, parse_number, quoted
 SAMPLE_ROWS = 4000
 # Up to this many values, a pass over the rows for each is quicker than bincount.
 _FEW = 20
+_FRACTION = re.compile(r"[*\s]*[-+−]?\d*(?:[.,]\d{3})*([.,])\d+(?![\d.,])")
 
 
 def decimal_votes(cells: Sequence[str]) -> Counter[str]:
     """How many cells can only be read with a decimal point, and how many with a comma."""
-    fractions = (re.match(r"[*\s]*[-+−]?\d*(?:[.,]\d{3})*([.,])\d+(?![\d.,])", c) for c in cells)
     return Counter(
         found[1]
-        for found in fractions
+        for found in map(_FRACTION.match, cells)
         if found and found[0].count(found[1]) == 1 and not could_be_thousands(found[0])
     )
 

@@ -9,6 +9,7 @@ from core.data import Integers
 from core.reading.class_columns import shared_start
 from core.reading.habits import is_missing, is_summary, mentions, only_says
 from core.reading.pairing import shared_codes
+from core.reading.shape import CODE_FENCE
 from core.reading.table import Column, Table
 from core.reading.truth import named_as_truth
 from core.text import listed, parse_number, quoted, unused_name
@@ -122,7 +123,7 @@ def _without_footers(table: Table) -> Table:
         if not filled:
             continue
         column, text = filled[0]
-        if _is_footer(table, column, row, alone=len(filled) == 1 < len(cells)):
+        if _is_footer(table, column, row, alone=len(filled) == 1):
             footers |= {**likely, row: text}
         elif mentions(text, "summary") or _STATISTIC.fullmatch(text):
             likely[row] = text
@@ -135,7 +136,9 @@ def _without_footers(table: Table) -> Table:
 
 def _is_footer(table: Table, column: Column, row: int, alone: bool) -> bool:
     text = column.text(row).strip()
-    remark = alone and parse_number(text) is None and (column.numeric or len(text.split()) > 2)
+    sentence = len(text.split()) > 2
+    astray = len(table.columns) > 1 and column.numeric
+    remark = text == CODE_FENCE or (alone and parse_number(text) is None and (sentence or astray))
     # In a matrix, "win" heads a column too and is a class.
     summary = is_summary(text) and (only_says(text, "total") or not table.find(text))
     return (summary or remark) and (column.values == column.values[row]).sum() == 1
@@ -155,6 +158,9 @@ def _opened(column: Column) -> list[Column]:
     if not found or not all(found):
         return [column]
     size = len(found[0] or ())
+    # Accountants write a negative number as (0.5).
+    if size == 1 and any(text.strip().startswith("(") for text in probed):
+        return [column]
     if size > 1 and not all(abs(sum(vector or ()) - 1) < 0.05 for vector in found):
         return [column]
     numbers = np.full((size, len(column.texts)), np.nan)

@@ -70,11 +70,12 @@ def _is_value(token: str) -> bool:
 def _values_after_names(lines: list[list[re.Match[str]]]) -> int:
     """How many numbers follow each name, where some names are of several words; else 0."""
     shapes = []
-    for tokens in lines[:200]:
+    lines = lines[:100]
+    for tokens in lines:
         values = sum(1 for _ in takewhile(lambda token: _is_value(token[0]), reversed(tokens)))
         if 1 < values < len(tokens):
             shapes.append((values, len(tokens) - values))
-    if not shapes or 2 * len(shapes) < sum(map(bool, lines[:200])):
+    if not shapes or 2 * len(shapes) < sum(map(bool, lines)):
         return 0
     count = Counter(values for values, _ in shapes).most_common(1)[0][0]
     lengths = [words + values - count for values, words in shapes if values >= count]

@@ -1,0 +1,68 @@
+"""Features and a class, from ARFF, KEEL and plain tables."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.reading.choices import Kind
+from tests.reading.samples import AGE, BMI, ROW, TRUTH, named, settled, source
+
+
+def cells(dataset):
+    """Each feature's values as they were written, with None for a missing one."""
+    found = {}
+    for feature in dataset.features:
+        known = [None if np.isnan(value) else value for value in feature.values.tolist()]
+        levels = feature.levels
+        found[feature.name] = [levels[int(v)] if levels and v is not None else v for v in known]
+    return found
+
+
+def test_arff():
+    dataset = settled(
+        "% A comment\r\n@RELATION x\r\n@attribute 'the size' numeric\r\n"
+        "@attribute band {'0<=X<200','No, none'}\r\n@attribute grade {1,2}\r\n"
+        "@attribute play {yes,no}\r\n@data\r\n"
+        "1.5,'0<=X<200',1,yes\r\n% Another\r\n?,'No, none',2,no\r\n3, ?, 2, yes\r\n"
+    ).dataset
+    assert cells(dataset) == {
+        "the size": [1.5, None, 3],
+        "band": ["0<=X<200", "No, none", None],
+        "grade": ["1", "2", "2"],
+    }
+    assert [dataset.classes[code] for code in dataset.truth] == ["yes", "no", "yes"]
+
+
+def test_sparse_arff():
+    dataset = settled(
+        "@relation x\n@attribute a real\n@attribute b real\n@attribute class {no,yes}\n@data\n"
+        "{0 2.5, 2 yes}\n{1 7}\n{}\n"
+    ).dataset
+    assert cells(dataset) == {"a": [2.5, 0, 0], "b": [0, 7, 0]}
+    assert dataset.truth.tolist() == [1, 0, 0]
+
+
+def test_keel_names_its_class():
+    reading = settled(
+        "@relation x\n@attribute Kind {positive, negative}\n@attribute A real [0.1, 1.0]\n"
+        "@inputs A\n@outputs Kind\n@data\npositive, 0.5\nnegative, 0.25\npositive, 0.75\n"
+    )
+    assert (reading.dataset.truth_name, reading.positive) == ("Kind", "positive")
+    assert cells(reading.dataset) == {"A": [0.5, 0.25, 0.75]}
+
+
+def test_ids_are_no_features_and_those_that_recur_are_kept_as_groups():
+    columns = {"row": ROW, "patient_id": ROW // 4 + 500, "age": AGE, "pain_index": AGE % 5}
+    table = source({**columns, "bmi": BMI, "class": named(TRUTH, "bad", "good")})
+    reading = settled(replace(table, kind=Kind.DATASET))
+    assert [feature.name for feature in reading.dataset.features] == ["age", "pain_index", "bmi"]
+    [patients] = reading.dataset.ids
+    assert np.array_equal(patients.values, ROW // 4)
+    assert reading.positive == "bad"
+
+
+def test_rows_with_no_class_are_left_out():
+    table = source("x,colour,class\n1,Red,a\n2,red ,\n3,Blue,b\n4,Red,a\n")
+    reading = settled(replace(table, kind=Kind.DATASET))
+    assert cells(reading.dataset) == {"x": [1, 3, 4], "colour": ["Red", "Blue", "Red"]}
+    assert reading.all_notes == ["table: left out 1 row with no class (line 3)."]
