@@ -120,15 +120,12 @@ def compare_cases(
     key = comparison.metric_of(project)
     comparison.check_comparable(key, models)
     deciders = _deciders(key, models[0])
-    deciding = settings.test or deciders[0]
-    if deciding not in deciders:
-        metric = comparison.COMPARABLE[key]
-        problem = f"The {TEST_NAMES[deciding]} test cannot decide on {metric} for cases."
-        raise InputError(problem, flag=f"--test {listed(deciders, last='or')}")
-
+    deciding = _deciding(settings, deciders, key)
     entries = _entries(key, models, notes, progress)
     means = _values(names, entries)
     difference = differences(means[first, None], means[second, None])[:, 0]
+    predictions = models[0].predictions
+    widening = comparison.overlap_factor(predictions) if predictions.leave_one_out else 1.0
     outcomes: dict[Test, Outcome] = {}
     if Test.DELONG in deciders:
         parts = _delong_variances(entries, first, second, progress)
@@ -139,7 +136,7 @@ def compare_cases(
         right = [entry.truth == entry.output for entry in entries]
         outcomes[Test.MCNEMAR] = paired.mcnemar(right, first, second, difference, settings.alpha)
     if deciding is Test.BOOTSTRAP:
-        errors = _bootstrap_errors(names, entries, first, second, progress)
+        errors = widening * _bootstrap_errors(names, entries, first, second, progress)
         errors[errors <= 1e-6 * abs(difference)] = 0
         outcomes[Test.BOOTSTRAP] = paired.z_test(difference, errors, settings.alpha)
     odds = paired.odds_ratios(outcomes[deciding]) if deciding is Test.MCNEMAR else None
@@ -158,22 +155,40 @@ def compare_cases(
         deciders=deciders,
         effects=odds,
         effect_name="" if odds is None else "Odds ratio",
+        widening=widening,
     )
 
 
 def _deciders(key: str, one: Assessment) -> tuple[Test, ...]:
     if key == "auc" and not Areas(one).is_macro:
         return Test.DELONG, Test.BOOTSTRAP
-    if key in ("accuracy", "error_rate"):
-        return Test.MCNEMAR, Test.BOOTSTRAP
-    return (Test.BOOTSTRAP,)
+    if key not in ("accuracy", "error_rate"):
+        return (Test.BOOTSTRAP,)
+    if one.predictions.leave_one_out:
+        # Only the bootstrap can allow for the training rows that the folds share.
+        return Test.BOOTSTRAP, Test.MCNEMAR
+    return Test.MCNEMAR, Test.BOOTSTRAP
+
+
+def _deciding(settings: Settings, deciders: tuple[Test, ...], key: str) -> Test:
+    test = settings.test or deciders[0]
+    if test not in deciders:
+        metric = comparison.COMPARABLE[key]
+        problem = f"The {TEST_NAMES[test]} test cannot decide on {metric} for cases."
+        raise InputError(problem, flag=f"--test {listed(deciders, last='or')}")
+    return test
 
 
 def _entries(
     key: str, models: Sequence[Assessment], notes: list[str], progress: Progress
 ) -> list[_Entry]:
     predictions = models[0].predictions
-    if predictions.folds and not predictions.folds.datasets:
+    if predictions.leave_one_out:
+        notes.append(
+            "With leave-one-out every test rejects too often for unstable learners, such as "
+            "trees. Repeated 3-fold validation is safer."
+        )
+    elif predictions.folds:
         notes.append(
             "The cases come from folds, each with its own fitted model. A test on cases leaves "
             "out how those vary, so it rejects too often as a test of the methods."

@@ -1,5 +1,6 @@
 """Compares a project's models: on its table of results, fold by fold, or case by case."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -176,6 +177,17 @@ def _test_over_train(predictions: Predictions) -> float | None:
     tested = predictions.rows / len(folds.names)
     trained = predictions.rows / predictions.rows_per_case - tested
     return tested / trained if trained >= 1 else None
+
+
+def overlap_factor(predictions: Predictions) -> float:
+    """How much wider the corrected t-test's allowance for shared training rows makes an error."""
+    folds = predictions.folds
+    if folds is None:
+        return 1.0
+    splits = len(folds.names) / len(set(folds.datasets or [None]))
+    per_repeat = splits / predictions.rows_per_case
+    ratio = folds.test_over_train or (1 / (per_repeat - 1) if per_repeat > 1.01 else 0)
+    return math.sqrt(max(per_repeat * (1 / splits + ratio), 1))
 
 
 def shown_results(

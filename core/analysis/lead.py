@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.comparison import overlap_factor
 from core.analysis.contenders import Field, by_cost
 from core.analysis.points import Assessment
 from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
 from core.curves.rules import Rule, RuleKind, allows, merit
 from core.curves.steps import Counts, Steps
-from core.data import Floats, Integers, Predictions
+from core.data import Floats, Integers
 from core.errors import Progress, no_progress
 from core.metrics.value import Z95
 from core.text import amount, listed
@@ -68,7 +69,7 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
 
     rivals = [(one.assessment, best - value) for one, value in field.ranking[1:] if one.assessment]
     errors = _errors(leader.assessment, [one for one, _ in rivals], field.rule, progress)
-    widening = Z95 * _overlap_factor(leader.assessment.predictions)
+    widening = Z95 * overlap_factor(leader.assessment.predictions)
     margin = widening * next(errors)
     if margin <= 1e-12 * gap:
         return untested
@@ -84,17 +85,6 @@ def _criterion(field: Field) -> str:
     costs = field.project.costs.matrix(field.ranking[0][0].labels)
     plain = np.array_equal(costs, 1 - np.eye(len(costs))) and field.project.prevalence is None
     return "error rate" if plain else "mean cost"
-
-
-def _overlap_factor(predictions: Predictions) -> float:
-    """Folds share training rows, so the error grows as it does in the corrected t-test."""
-    folds = predictions.folds
-    if folds is None:
-        return 1.0
-    splits = len(folds.names) / len(set(folds.datasets or [None]))
-    per_repeat = splits / predictions.rows_per_case
-    ratio = folds.test_over_train or (1 / (per_repeat - 1) if per_repeat > 1.01 else 0)
-    return math.sqrt(max(per_repeat * (1 / splits + ratio), 1))
 
 
 def _errors(

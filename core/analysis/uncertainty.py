@@ -8,7 +8,7 @@ import numpy as np
 from core.analysis.areas import SCORE_METRICS, Areas, of_positive
 from core.analysis.held_out import held_out_outcomes
 from core.analysis.points import Assessment, tally_of
-from core.curves.bootstrap import Bins, percentile_interval
+from core.curves.bootstrap import Bins, logit_interval
 from core.curves.rules import Rule, RuleKind
 from core.data import Floats
 from core.errors import Progress, no_progress
@@ -29,20 +29,20 @@ def area_keys(project: Project) -> list[str]:
 
 
 def with_intervals(one: Assessment) -> dict[str, Value]:
-    """AUC with DeLong's interval, and the other areas with percentile bootstrap ones."""
+    """AUC with DeLong's interval, and the other areas with bootstrap ones."""
     values = {key: of_positive(key, one) for key in area_keys(one.project)}
     curve = one.curve
     if curve is None or min(curve.p, curve.n) < 2:
         return values
 
     def compute() -> dict[str, Value]:
-        bins = Bins.of(curve)
-        coarse, resampled = bins.steps(), bins.resampled(one.predictions.rows_per_case)
+        resampled = Bins.of(curve).resampled(one.predictions.rows_per_case)
+        low, high = one.project.fpr_range or (0, 1)
         for key in values.keys() - {"auc"}:
             number, of_steps = values[key].number, SCORE_METRICS[key].of_steps
             if number is not None and of_steps:
-                shift = number - float(of_steps(coarse, one))
-                values[key] = Value(number, percentile_interval(of_steps(resampled, one), shift))
+                top = high - low if key == "partial_auc" else 1.0
+                values[key] = Value(number, logit_interval(number, of_steps(resampled, one), top))
         return values
 
     project = one.project

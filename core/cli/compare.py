@@ -10,7 +10,7 @@ from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
 from core.cli.inputs import given_project
 from core.comparison import words
-from core.comparison.settings import DESIGN_NAMES, Test
+from core.comparison.settings import Test
 from core.comparison.verdict import Pair, Verdict
 from core.comparison.wilcoxon import critical_values
 from core.errors import InputError
@@ -133,7 +133,7 @@ def _text(verdict: Verdict, notes: list[str]) -> str:
     pair = words.key_pair(verdict)
     answer = [
         words.headline(verdict),
-        f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design]}. {words.why_this_test(verdict)}",
+        f"{verdict.blocks:,} {verdict.design_name}. {words.why_this_test(verdict)}",
         words.disagreement(pair),
         words.chances_sentence(pair),
     ]

@@ -11,7 +11,7 @@ import numpy as np
 from core.comparison.friedman import Friedman
 from core.comparison.paired import Outcome
 from core.comparison.ranks import differences, holm
-from core.comparison.settings import Settings, Test
+from core.comparison.settings import DESIGN_NAMES, Settings, Test
 from core.comparison.wilcoxon import Estimate, hodges_lehmann, median
 from core.data import Design, Floats, Integers, Mask
 from core.errors import InputError
@@ -61,6 +61,10 @@ class Verdict:
     deciders: tuple[Test, ...]
     notes: list[str] = field(default_factory=list)
     metric_key: str = ""
+    effects: Floats | None = None
+    effect_name: str = ""
+    # For leave-one-out: what the bootstrap's standard errors are multiplied by.
+    widening: float = 1.0
     # The rest is for folds and data sets only.
     values: Floats | None = None
     block_names: tuple[str, ...] = ()
@@ -70,12 +74,14 @@ class Verdict:
     test_over_train: float | None = None
     negligible: float | None = None
     chances: Floats | None = None
-    effects: Floats | None = None
-    effect_name: str = ""
 
     @property
     def alpha(self) -> float:
         return self.settings.alpha
+
+    @property
+    def design_name(self) -> str:
+        return "cases of leave-one-out" if self.widening > 1 else DESIGN_NAMES[self.design]
 
     @property
     def sign(self) -> int:

@@ -1,6 +1,6 @@
 """A verdict in words: the headline, why this test, why tests disagree, and the methods."""
 
-from core.comparison.settings import BLOCK_NOUNS, DESIGN_NAMES, Test
+from core.comparison.settings import BLOCK_NOUNS, Test
 from core.comparison.verdict import Level, Pair, Verdict
 from core.comparison.wilcoxon import critical_values
 from core.data import Design
@@ -48,6 +48,7 @@ _WHY = {
     Design.DATASETS: "Values from separate data sets are not on one scale, so {} decides: it "
     "goes by ranks.",
 }
+_WHY_WIDENED = "Leave-one-out's folds share training rows, so {} decides, widened for that overlap."
 _MOST_NAMED_PAIRS = 3
 
 
@@ -156,10 +157,11 @@ def _other_pairs(verdict: Verdict) -> str:
 def why_this_test(verdict: Verdict) -> str:
     test = _IN_A_SENTENCE[verdict.deciding]
     if verdict.deciding is verdict.deciders[0]:
-        parts = [_WHY[verdict.design].format(test)]
+        reason = _WHY_WIDENED if verdict.widening > 1 else _WHY[verdict.design]
+        parts = [reason.format(test)]
     else:
         parts = [f"You chose {test} to decide."]
-        if verdict.design is Design.FOLDS:
+        if verdict.design is Design.FOLDS or verdict.widening > 1:
             parts.append("It takes the folds as independent, so it rejects too often.")
     if verdict.gated:
         parts.append("Friedman's test has to find some difference first.")
@@ -182,7 +184,8 @@ def disagreement(pair: Pair) -> str:
         return "Friedman's test finds no difference among the models, so no single pair counts."
     if pair.p(verdict.deciding) is None:
         return "The difference is the same every time, which leaves no spread to judge it by."
-    if not decided and verdict.deciding is Test.CORRECTED_T:
+    widened = verdict.deciding is Test.BOOTSTRAP and verdict.widening > 1
+    if not decided and (verdict.deciding is Test.CORRECTED_T or widened):
         names = listed(_IN_A_SENTENCE[test] for test in others)
         subject = names[0].upper() + names[1:]
         verb = "reject" if len(others) > 1 else "rejects"
@@ -243,7 +246,7 @@ def methods_paragraph(verdict: Verdict) -> str:
     direction = "higher" if verdict.higher_is_better else "lower"
     parts = [
         f"{len(verdict.models)} models were compared on {metric} ({direction} is better) over "
-        f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design]}."
+        f"{verdict.blocks:,} {verdict.design_name}."
     ]
     if verdict.gated and (friedman := verdict.friedman):
         parts.append(
@@ -268,6 +271,11 @@ def _test_methods(verdict: Verdict) -> list[str]:
     if test is Test.CORRECTED_T:
         ratio = amount(verdict.test_over_train, 3)
         parts.append(f"The ratio of test to training size was {ratio}.")
+    if test is Test.BOOTSTRAP and verdict.widening > 1:
+        parts.append(
+            f"Standard errors were multiplied by {verdict.widening:.2f} for the overlap of the "
+            "training sets (Nadeau and Bengio, 2003)."
+        )
     if pairs > 1 and test is not Test.NEMENYI:
         parts.append(
             f"The p-values were adjusted for {pairs:,} comparisons (Holm, 1979); "

@@ -1,5 +1,6 @@
 """A stratified, seeded bootstrap that resamples counts, so that nothing is sorted twice."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from core.curves.curve import Curve
 from core.curves.steps import Counts, Steps
 from core.data import Floats, Integers
+from core.metrics.value import Z95
 
 RESAMPLES = 1000
 SEED = 0
@@ -64,10 +66,14 @@ def resampled_counts(
     return np.asarray(drawn * (rows / cases), dtype=np.float64)
 
 
-def percentile_interval(resampled: Floats, shift: float = 0.0) -> tuple[float, float] | None:
-    """`shift` is what putting the scores in ranges took from the statistic.
+def logit_interval(value: float, resampled: Floats, top: float = 1.0) -> tuple[float, float] | None:
+    """From the resamples' spread, on the log-odds scale of a statistic between 0 and `top`.
 
-    None where the resamples are all alike, as when the classes do not overlap.
+    None at either end, or where the resamples are all alike: they then show nothing.
     """
-    low, high = np.clip(np.quantile(resampled, [0.025, 0.975]) + shift, 0, 1)
-    return (float(low), float(high)) if high - low > 1e-12 else None
+    share, error = value / top, float(resampled.std(ddof=1)) / top
+    if min(share, 1 - share, error) < 1e-12:
+        return None
+    factor = math.exp(min(Z95 * error / (share * (1 - share)), 30))
+    low, high = (share * by / (share * by + 1 - share) for by in (1 / factor, factor))
+    return top * low, top * high
