@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from core.errors import InputError
-from core.text import listed, parse_ratio, quoted
+from core.text import could_be_thousands, listed, parse_ratio, quoted
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Entry:
     def square(self) -> list[list[str]]:
         """The cells of a matrix, as they would be typed."""
         rows = [row.value for row in self.items()]
-        cells = [list(map(str, row)) if isinstance(row, list) else [] for row in rows]
+        cells = [list(map(_as_typed, row)) if isinstance(row, list) else [] for row in rows]
         if len(cells) < 2 or any(len(row) != len(cells) for row in cells):
             raise self.error("Give as many rows as columns, such as [[20, 10], [30, 90]].")
         return cells
@@ -80,10 +80,21 @@ class Entry:
         """With `keys`, no others are allowed."""
         if not isinstance(self.value, dict):
             raise self.error("Give a table, such as { name = value }.")
+        if not self.value and self.keys:
+            raise self.error("Give at least one name = value here.")
         for key in self.value:
             if keys is not None and key not in keys:
                 raise self.error(_not_among(key, keys))
         return {key: Entry(v, self.where, (*self.keys, key)) for key, v in self.value.items()}
+
+
+def _as_typed(value: object) -> str:
+    """Typed as a count, 1.125 would be a thousand and more. In TOML it never is."""
+    return (
+        f"{value:.4f}"
+        if isinstance(value, float) and could_be_thousands(str(value))
+        else str(value)
+    )
 
 
 def _not_among(word: str, options: Collection[str]) -> str:

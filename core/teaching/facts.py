@@ -31,6 +31,7 @@ VIEWS = (
     *("side by side", "per class"),
     *(name.lower() for name in ROC_VIEWS),
     *("table", "paired", "differences", "ranks"),
+    *("result", "splits", "resampling", ".632 estimate", "learning curve", "cost sweep"),
 )
 MEASURES = (*METRICS, *SCORE_METRICS)
 
@@ -244,10 +245,16 @@ def _member(kind: type[Test | Design | Scheme]) -> Callable[[Entry], object]:
     return lambda entry: kind(entry.one_of(list(kind)))
 
 
-def _members(kind: type[Learner | Remedy]) -> Callable[[Entry], object]:
-    def read(entry: Entry) -> object:
-        named = {item.one_of(list(kind)) for item in entry.items()}
-        return tuple(member for member in kind if member in named)
+def _ticked(kind: type[Learner | Remedy]) -> Callable[[Entry], Fact]:
+    """Sets up just these, but holds for a student who has ticked others too."""
+
+    def read(entry: Entry) -> Fact:
+        name, named = entry.keys[-1], {item.one_of(list(kind)) for item in entry.items()}
+        members = tuple(member for member in kind if member in named)
+        return _of_project(
+            lambda project: named.issubset(getattr(project.setup, name)),
+            lambda project: experiment.with_setup(project, **{name: members}),
+        )
 
     return read
 
@@ -271,8 +278,8 @@ FACTS: dict[str, Callable[[Entry], Fact]] = {
     "repeats": _VALIDATION.fact(Entry.whole_number),
     "rounds": _VALIDATION.fact(Entry.whole_number),
     "train_share": _VALIDATION.fact(Entry.number),
-    "learners": _SETUP.fact(_members(Learner)),
-    "remedies": _SETUP.fact(_members(Remedy)),
+    "learners": _ticked(Learner),
+    "remedies": _ticked(Remedy),
     "tuning": _SETUP.fact(_tuning),
     "learning_curve": _SETUP.fact(Entry.flag),
     "cost_sweep": _SETUP.fact(Entry.flag),

@@ -13,6 +13,7 @@ from core.teaching.answers import RATE_TOLERANCE, Feedback, Mark, check_choice, 
 from core.teaching.entry import Entry
 from core.teaching.facts import MEASURES, TABS, Fact, Scene, measure, read_facts
 from core.teaching.lesson_data import Load, read_load
+from core.teaching.workings import TOPICS
 from core.text import amount, parse_ratio, quoted
 
 LARGEST_FILE = 5_000_000
@@ -26,6 +27,7 @@ _STEP_KEYS = (
 class Ask:
     """The answer is a number, one of `choices`, or the key of a metric of the model in focus."""
 
+    entry: Entry
     answer: float | str
     choices: tuple[str, ...] = ()
     within: float | None = None
@@ -42,6 +44,10 @@ class Ask:
         if number is None:
             return Feedback(Mark.UNANSWERED, "That number is undefined now. Restart the step.")
         return check_number(typed, number, RATE_TOLERANCE if self.within is None else self.within)
+
+    def require_value(self, project: Project) -> None:
+        if not self.choices and self._number(project) is None:
+            raise self.entry.error(f"{TOPICS[str(self.answer)]} has no value at this step.")
 
     def shown(self, project: Project) -> str:
         return str(self.answer) if self.choices else amount(self._number(project))
@@ -154,11 +160,11 @@ def _ask(given: dict[str, Entry]) -> Ask | None:
         choices = tuple(item.label() for item in given["choices"].items())
         if answer.label() not in choices:
             raise answer.error(f"{quoted(answer.label())} is not one of the choices.")
-        return Ask(answer.label(), choices)
+        return Ask(answer, answer.label(), choices)
     within = abs(given["within"].number()) if "within" in given else None
     if isinstance(answer.value, str) and parse_ratio(answer.value) is None:
-        return Ask(answer.one_of(MEASURES), within=within)
-    return Ask(answer.number(), within=within)
+        return Ask(answer, answer.one_of(MEASURES), within=within)
+    return Ask(answer, answer.number(), within=within)
 
 
 def opening_scene(lesson: Lesson, progress: Progress = no_progress) -> Scene:
@@ -176,10 +182,17 @@ def _rehearse(lesson: Lesson, progress: Progress) -> None:
         known = known or step.load is not None
         if not known:
             continue
-        if "run" in step.sets or "run" in step.until:
-            step = replace(step, sets=_before_run(step.sets), until=_before_run(step.until))
-            known = False
+        runs = step.sets.get("run") or step.until.get("run")
+        if runs:
+            until = {} if "run" in step.sets else _before_run(step.until)
+            step = replace(step, sets=_before_run(step.sets), until=until, ask=None)
         scene = step.carried_out(step.started(scene, progress), progress)
+        if step.ask:
+            step.ask.require_value(scene.project)
+        # With no data set, running it is the quickest way to say so.
+        if runs and scene.project.dataset is None:
+            runs.make(scene, progress)
+        known = not runs
 
 
 def _before_run(facts: Mapping[str, Fact]) -> dict[str, Fact]:

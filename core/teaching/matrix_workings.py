@@ -61,7 +61,7 @@ def metric_working(key: str, tally: Tally, name: str = "") -> Working:
         METRICS[key].meaning,
         CAUTIONS[key],
         lines,
-        [confusion_table(title, basis), *tables],
+        [*tables, confusion_table(title, basis)],
         interval_sentence(tally[key]) or (tally[key].note if tally[key].number is not None else ""),
         _conventions(key, basis) if tally.confusion.total else [],
     )
@@ -288,7 +288,7 @@ def per_class_working(tally: Tally, name: str = "") -> Working:
         "cases, and micro adds up the counts first.",
         CAUTIONS["per_class"],
         lines,
-        [confusion_table("Confusion matrix", tally), by_class_table(tally, keys)],
+        [by_class_table(tally, keys), confusion_table("Confusion matrix", tally)],
         average(tally, "precision").note,
         ['The "avg / total" row of older scikit-learn reports is the weighted average.'],
     )

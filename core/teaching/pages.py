@@ -4,7 +4,8 @@ All text is escaped here. Colours come from the style sheet of whoever shows the
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
 
 from core.report.sheet import Cell, Sheet
@@ -13,6 +14,8 @@ from core.teaching.practice import exercise, exercise_title
 from core.teaching.working import Line, Working
 
 MOST_VARIANTS = 200
+_SHORT_LINE = 56
+_SHORT_CELL = 14
 _ROUNDING = "Give rates to three decimals."
 
 
@@ -29,13 +32,22 @@ def prose(text: str) -> str:
         if opening.strip():
             parts.append(f"<p>{opening}</p>")
         if bullets:
-            parts.append("<ul>" + "".join(f"<li>{item}</li>" for item in bullets) + "</ul>")
+            parts.append(_bullets(bullets))
     return "".join(parts)
+
+
+def _bullets(items: Iterable[str]) -> str:
+    # Qt's own indent is too deep for a narrow dock.
+    listed = "".join(f'<li style="margin-bottom: 3px">{item}</li>' for item in items)
+    return f'<ul style="-qt-list-indent: 0; margin-left: 16px">{listed}</ul>'
 
 
 def _cell(cell: Cell, align: str) -> str:
     style = "strong" if cell.strong else ""
-    return f'<td class="{style}" align="{align}">{escape(cell.text)}</td>'
+    text = escape(cell.text)
+    if "×" in cell.text and len(cell.text) > _SHORT_CELL:
+        text = text.replace(" = ", "<br>= ")
+    return f'<td class="{style}" align="{align}">{text}</td>'
 
 
 def table_html(sheet: Sheet) -> str:
@@ -48,19 +60,30 @@ def table_html(sheet: Sheet) -> str:
     return paragraph(sheet.title, "caption") + grid
 
 
+def _compact(lines: Sequence[Line]) -> list[Line]:
+    """A short side calculation goes on one line. The last one, the main, keeps all of its own."""
+    last_start = max(place for place, line in enumerate(lines) if line.name)
+    rows: list[Line] = []
+    for line in lines[:last_start]:
+        joined = f"{rows[-1].expression} = {line.expression}" if rows else ""
+        if line.name or line.remark or len(joined) > _SHORT_LINE:
+            rows.append(line)
+        else:
+            rows[-1] = replace(rows[-1], expression=joined)
+    return [*rows, *lines[last_start:]]
+
+
 def _lines_html(lines: Sequence[Line]) -> str:
-    rows = []
+    rows, lines = [], _compact(lines)
     for place, line in enumerate(lines, 1):
         expression = escape(line.expression)
         if place == len(lines):
             expression = f'<span class="result">{expression}</span>'
         if line.remark:
             expression += f' &nbsp; <span class="quiet">{escape(line.remark)}</span>'
-        name = escape(line.name).replace(" ", "&nbsp;")
-        rows.append(
-            f'<tr><td align="right">{name}</td><td>=</td><td width="100%">{expression}</td></tr>'
-        )
-    return f'<table class="lines" cellspacing="0" cellpadding="3">{"".join(rows)}</table>'
+        name = f'<td class="name" align="right">{escape(line.name)} =</td>'
+        rows.append(f"<tr>{name}<td>{expression}</td></tr>")
+    return f'<table class="lines" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
 
 
 def working_html(working: Working) -> str:
@@ -68,7 +91,6 @@ def working_html(working: Working) -> str:
     if working.steps:
         # The view draws that table itself, beside the curve.
         tables = tables[1:]
-    conventions = "".join(f"<li>{escape(each)}</li>" for each in working.conventions)
     parts = [
         f"<h2>{escape(working.title)}</h2>",
         paragraph(working.subject, "quiet"),
@@ -79,8 +101,8 @@ def working_html(working: Working) -> str:
         "<h3>When it misleads</h3>",
         paragraph(working.misleads),
     ]
-    if conventions:
-        parts.append(f"<h3>In other books and tools</h3><ul>{conventions}</ul>")
+    if working.conventions:
+        parts += ["<h3>In other books and tools</h3>", _bullets(map(escape, working.conventions))]
     return "".join(parts)
 
 

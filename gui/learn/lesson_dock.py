@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import TypeVar
 
 import shiboken6
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -20,15 +20,15 @@ from gui.main_window import TABS, MainWindow
 from gui.widgets.controls import Switch
 from gui.widgets.labels import no_mnemonic
 
+T = TypeVar("T")
 _TAB_NAMES = {name.lower(): name for name in TABS}
 _WIDTH_IN_LINES = 16
+# The window property which tells saving that the project is not the user's work.
+_SCRATCH = "scratch"
 
 
 class LessonDock(QDockWidget):
-    """`home` is the window with the user's own work, where the lesson got one of its own.
-
-    The window's "lesson" property tells saving that what it holds is not the user's work.
-    """
+    """`home` is the window with the user's own work, where the lesson got one of its own."""
 
     left = Signal()
 
@@ -43,9 +43,9 @@ class LessonDock(QDockWidget):
         self.toggleViewAction().setVisible(False)
         for changed in (desk.document.changed, desk.view_changed, working.topic_changed):
             changed.connect(self.panel.notice_change)
-        self._own_hooks = (opener.before_replacing, opener.open_project)
-        opener.before_replacing, opener.open_project = self._make_way, self._open_project
-        window.setProperty("lesson", True)
+        self._before_replacing, self._open_project = opener.before_replacing, opener.open_project
+        opener.before_replacing = partial(self._make_way, self._before_replacing)
+        opener.open_project = partial(self._make_way, self._open_project)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
         self._fit()
         self.show()
@@ -80,7 +80,7 @@ class LessonDock(QDockWidget):
     def show_scene(self, scene: Scene) -> None:
         now = self.scene()
         if scene.project is not now.project:
-            self._window.desk.document.reset(scene.project)
+            self._put(scene.project)
         if scene.tab and scene.tab != self._window.tab_name.lower():
             self._window.show_tab(_TAB_NAMES[scene.tab])
         if switch := self._switch:
@@ -92,14 +92,17 @@ class LessonDock(QDockWidget):
         elif scene.working != now.working:
             self._working.open_topic(Topic(scene.working))
 
-    def _make_way(self, go_on: Callable[[], None]) -> None:
+    def _put(self, project: Project) -> None:
+        """As other data would be, so that a step that has been saved is never saved over."""
+        self._window.setProperty(_SCRATCH, True)
+        self._before_replacing(partial(self._window.desk.document.reset, project))
+        self._window.setProperty(_SCRATCH, True)
+
+    def _make_way(self, take: Callable[[T], None], own: T) -> None:
         """The user's own data ends the lesson, whose next step would replace it."""
         self._leave()
         self._window.desk.told.emit("The lesson is closed. You can start it again under Learn.")
-        go_on()
-
-    def _open_project(self, path: Path) -> None:
-        self._make_way(partial(self._own_hooks[1], path))
+        take(own)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._leave()
@@ -111,9 +114,9 @@ class LessonDock(QDockWidget):
         window, opener = self._window, self._window.desk.opener
         self.panel.stop()
         self._working.close()
-        opener.before_replacing, opener.open_project = self._own_hooks
-        window.desk.document.reset(Project())
-        window.setProperty("lesson", False)
+        opener.before_replacing, opener.open_project = self._before_replacing, self._open_project
+        self._put(Project())
+        window.setProperty(_SCRATCH, False)
         window.removeDockWidget(self)
         self.deleteLater()
         self.left.emit()

@@ -49,6 +49,7 @@ class LessonPanel(QWidget):
         self.next = button("Next", self._go_on)
         self.next.setAutoDefault(True)
         self.next_lesson = button("Next lesson", self._go_to_next_lesson)
+        self.next_lesson.hide()
         self._scroll = scrolling(self.card)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         buttons = row(self.back, self.restart, None, self.next_lesson, self.next, gap=4)

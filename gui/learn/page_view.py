@@ -13,12 +13,13 @@ def style_sheet(ink: Ink) -> str:
         h2 {{ font-size: x-large; margin: 0; }}
         h3 {{ font-size: medium; margin-top: 14px; margin-bottom: 0; }}
         p, ul {{ margin-top: 4px; margin-bottom: 4px; }}
+        .name {{ white-space: pre; }}
         .quiet {{ color: {ink.muted}; }}
         .caption {{ font-weight: bold; margin-top: 12px; }}
         .result {{ font-size: large; font-weight: bold; color: {ink.accent}; }}
         .lines {{ margin-top: 6px; margin-bottom: 4px; }}
         .grid {{ border-collapse: collapse; border-color: {ink.rule}; border-style: solid; }}
-        .grid td, .grid th {{ padding: 2px 7px; border: 1px solid {ink.rule}; }}
+        .grid td, .grid th {{ padding: 2px 7px; border: 1px solid {ink.rule}; white-space: pre; }}
         th {{ font-weight: normal; background-color: {ink.window}; }}
         .strong {{ font-weight: bold; background-color: {marked}; }}
     """

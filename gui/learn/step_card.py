@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QRadioButton, QWidget
 
 from core.teaching.answers import Feedback, Mark
 from core.teaching.lesson import Step
@@ -88,13 +88,18 @@ class StepCard(QWidget):
 
     def finish(self, message: str) -> None:
         self._controls.setEnabled(False)
+        self.before.hide()
         self._helps.hide()
         self.hint.hide()
         self.feedback.give(Feedback(Mark.RIGHT, message))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if enter and self.focusWidget() in (self.field, self.check, *self.options.values()):
-            self._answer()
-        else:
+        """Enter answers with the option that has the focus, or presses the button that has."""
+        focus = self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+            return
+        if isinstance(focus, QAbstractButton):
+            focus.click()
+        if focus in (self.field, *self.options.values()):
+            self._answer()

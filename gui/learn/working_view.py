@@ -16,6 +16,9 @@ from gui.main_window import MainWindow
 from gui.widgets.controls import Choice, button
 from gui.widgets.layouts import GAP, column, labelled, row
 
+# In heights of a line of text.
+_WIDTH, _ROC_WIDTH = 31, 46
+
 
 class WorkingPane(QSplitter):
     def __init__(self) -> None:
@@ -69,18 +72,18 @@ class WorkingWindow(QDialog):
         self.topic = topic
         self.topics.offer(TOPICS, topic.key)
         self._refresh()
-        if not self.isVisible():
-            self._place()
+        if not self.isVisible() or topic.key == "roc":
+            self._place(_ROC_WIDTH if topic.key == "roc" else _WIDTH)
         self.show()
         self.raise_()
         self.activateWindow()
         (self.pane.builder.table if topic.key == "roc" else self.pane.page).setFocus()
         self.topic_changed.emit()
 
-    def _place(self) -> None:
+    def _place(self, lines: int) -> None:
         """Over the right of the tabs, which leaves the matrix or plot in view, and any lesson."""
         area = self._area
-        width = min(theme.em(self, 42), area.width() - 2 * GAP)
+        width = min(theme.em(self, lines), area.width() - 2 * GAP)
         height = min(theme.em(self, 38), area.height() - theme.em(self, 4))
         self.resize(width, height)
         corner = area.mapToGlobal(area.rect().bottomRight())

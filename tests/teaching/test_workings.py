@@ -97,7 +97,7 @@ def test_an_undefined_metric_shows_its_zero_over_zero_and_the_reason():
 
 def test_kappa_shows_the_chance_matrix_cell_by_cell():
     working = work(typed(THREE_CLASSES), "kappa")
-    chance = cells(working.tables[1])
+    chance = cells(working.tables[0])
     assert chance[0][0] == "100 × 120 / 200 = 60"
     values = [[int(text.split("= ")[1]) for text in row] for row in chance]
     assert values == [[60, 30, 10], [36, 18, 6], [24, 12, 4]]
@@ -106,7 +106,7 @@ def test_kappa_shows_the_chance_matrix_cell_by_cell():
 
 def test_cost_shows_each_product_and_what_transposed_costs_give():
     working = work(typed([[20, 10], [30, 90]], COSTS), "cost")
-    assert cells(working.tables[1]) == [
+    assert cells(working.tables[0]) == [
         ["20 × 0 = 0", "10 × 2 = 20"],
         ["30 × 1 = 30", "90 × 0 = 0"],
     ]
