@@ -75,6 +75,8 @@ def run_notes(dataset: DataSet, setup: Setup, costs: Floats, splits: Sequence[Sp
         notes.append("These numbers are optimistic: every model is tested on its training rows.")
     elif group := group_column(dataset, setup.validation):
         notes.append(f"Rows with the same {quoted(group.name)} stay together; it is no feature.")
+        if scheme is Scheme.HOLD_OUT:
+            notes.append("Hold-out's tests take a group's rows as independent. Prefer k-fold.")
     if lacks_costs(setup, costs):
         notes.append(EVEN_COSTS)
     wide = [f for f in features_of(dataset, setup) if len(f.levels or ()) > MOST_LEVELS]

@@ -31,7 +31,8 @@ class Fold:
     @property
     def seed(self) -> int:
         sequence = np.random.SeedSequence([self.setup.validation.seed, self.number])
-        return int(sequence.generate_state(1)[0])
+        # Well under 2**32, the most that scikit-learn takes, so that it can be added to.
+        return int(sequence.generate_state(1)[0]) // 2
 
     @property
     def rows(self) -> tuple[Rows, Rows]:

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
+from imblearn.over_sampling import SMOTE, SMOTEN, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
+from sklearn.neighbors import NearestNeighbors
 
+from core.data import Floats, Integers
 from core.errors import InputError
 from core.experiment.prepare import Rows
 from core.text import quoted
+
+# SMOTE-N keeps the distance between every two rows of the class.
+MOST_NOMINAL_ROWS = 5_000
+# Where the numbers do not vary, nominal features must still count for something.
+_SLIGHT = 1e-3
 
 
 def over_sampled(rows: Rows, seed: int) -> Rows:
@@ -27,32 +34,62 @@ def _drawn(rows: Rows, sampler: RandomOverSampler | RandomUnderSampler) -> Rows:
 def with_smote(rows: Rows, neighbours: int, seed: int, classes: Sequence[str]) -> Rows:
     """Chawla and others (2002). A class with too few rows for `neighbours` uses all that it has."""
     counts = np.bincount(rows.truth)
-    wanted: dict[int, dict[int, int]] = {}
+    numbers, codes, truths = [rows.numbers], [rows.codes], [rows.truth]
     for label in np.flatnonzero((counts > 0) & (counts < counts.max())).tolist():
-        if counts[label] == 1:
+        have = int(counts[label])
+        if have == 1:
             raise InputError(
                 f"SMOTE needs two training rows of each class, and a split has only one of "
                 f"{quoted(classes[label])}. Random over-sampling works with one."
             )
-        wanted.setdefault(min(neighbours, int(counts[label]) - 1), {})[label] = int(counts.max())
+        wanted = int(counts.max()) - have
+        make = _mixed if rows.sizes and rows.numbers.shape[1] else _of_one_kind
+        new_numbers, new_codes = make(rows, label, wanted, min(neighbours, have - 1), seed + label)
+        numbers.append(new_numbers)
+        codes.append(new_codes)
+        truths.append(np.full(wanted, label, dtype=rows.truth.dtype))
+    truth = np.concatenate(truths)
+    source = np.pad(rows.source, (0, len(truth) - len(rows)), constant_values=-1)
+    return Rows(np.vstack(numbers), np.vstack(codes), rows.sizes, truth, source)
 
-    table = np.hstack([rows.numbers, rows.codes])
-    tables, truths = [table], [rows.truth]
-    for own_neighbours, targets in wanted.items():
-        sampler = _smote_for(rows).set_params(
-            k_neighbors=own_neighbours, sampling_strategy=targets, random_state=seed
+
+def _of_one_kind(
+    rows: Rows, label: int, wanted: int, neighbours: int, seed: int
+) -> tuple[Floats, Integers]:
+    """SMOTE for numeric features only, and SMOTE-N for nominal ones only."""
+    have = int((rows.truth == label).sum())
+    if rows.sizes and have > MOST_NOMINAL_ROWS:
+        raise InputError(
+            f"With no numeric feature, SMOTE takes up to {MOST_NOMINAL_ROWS:,} training rows of a "
+            "rare class. Try random over-sampling."
         )
-        grown, grown_truth = sampler.fit_resample(table, rows.truth)
-        tables.append(grown[len(rows) :])
-        truths.append(grown_truth[len(rows) :])
-    numbers, codes = np.hsplit(np.vstack(tables), [rows.numbers.shape[1]])
-    source = np.pad(rows.source, (0, len(numbers) - len(rows)), constant_values=-1)
-    return Rows(numbers.copy(), codes.astype(np.intp), rows.sizes, np.concatenate(truths), source)
+    kind = SMOTEN if rows.sizes else SMOTE
+    sampler = kind(
+        sampling_strategy={label: have + wanted}, k_neighbors=neighbours, random_state=seed
+    )
+    grown, _ = sampler.fit_resample(rows.codes if rows.sizes else rows.numbers, rows.truth)
+    new, none = grown[len(rows) :], np.zeros((wanted, 0), dtype=np.intp)
+    return (none.astype(float), new) if rows.sizes else (new, none)
 
 
-def _smote_for(rows: Rows) -> SMOTE:
-    """A nominal value cannot lie between two others, so the neighbours vote on it."""
-    numeric = rows.numbers.shape[1]
-    if not rows.sizes:
-        return SMOTE()
-    return SMOTENC(list(range(numeric, numeric + len(rows.sizes)))) if numeric else SMOTEN()
+def _mixed(
+    rows: Rows, label: int, wanted: int, neighbours: int, seed: int
+) -> tuple[Floats, Integers]:
+    """SMOTE-NC. imbalanced-learn's holds the interpreter for seconds, which freezes the window."""
+    own, random = rows.take(rows.truth == label), np.random.default_rng(seed)
+    # A nominal feature that differs adds the median standard deviation, in two columns.
+    points, numeric = own.points.copy(), own.numbers.shape[1]
+    points[:, numeric:] *= (np.median(own.numbers.std(axis=0)) or _SLIGHT) / np.sqrt(2)
+    near = NearestNeighbors(n_neighbors=neighbours).fit(points).kneighbors(return_distance=False)
+    start = random.integers(len(own), size=wanted)
+    end = near[start, random.integers(neighbours, size=wanted)]
+    steps = random.random((wanted, 1)) * (own.numbers[end] - own.numbers[start])
+    # A level cannot lie between two others, so the neighbours vote. The nearest breaks a tie.
+    voted = np.column_stack([_commonest(codes[near]) for codes in own.codes.T])
+    return own.numbers[start] + steps, voted[start]
+
+
+def _commonest(votes: Integers) -> Integers:
+    """Of each row of votes; among equals, the first."""
+    support = np.column_stack([(votes == vote[:, None]).sum(axis=1) for vote in votes.T])
+    return np.asarray(votes[np.arange(len(votes)), support.argmax(axis=1)])

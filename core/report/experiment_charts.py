@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from core.experiment.scatter import Scatter
 
 # With more models than this, a chart shows one learner's at a time.
-MOST_MODELS = 15
+MOST_MODELS = 13
 _MOST_MARKS = 1500
 _MOST_CLASSES = 8
 _FEW_MARKS = 150
@@ -87,7 +87,7 @@ def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
             layers.append(Line(whisker, [-row, -row], style, dashed=False))
             ends += whisker
         layers.append(Marks([value], [-row], style, size=11))
-        labels[row] = amount(value, 3)
+        labels[row] = findings.shown(value)
         if one.change and one.change.effect is not Effect.UNCLEAR:
             labels[row] += f"  {one.change.effect}"
     left, right = _span(ends, 0.04)

@@ -25,6 +25,7 @@ from core.experiment.splits import rarest
 from core.metrics.confusion import Costs
 from core.metrics.table import METRICS
 from core.project import Project
+from core.text import amount, fixed
 
 
 class Effect(StrEnum):
@@ -118,6 +119,10 @@ class Findings:
         """The one that is wanted, if it ran; else the one with the best model."""
         ran = {one.trial.learner for one in self.models}
         return wanted if wanted and wanted in ran else self.best.trial.learner
+
+    def shown(self, value: float | None) -> str:
+        """A value of the deciding metric. Costs come in any size, and the usual ones line up."""
+        return fixed(value) if value is None or 0.01 <= abs(value) < 10 else amount(value, 3)
 
     def merit(self, one: Finding) -> float:
         value = one.value(self.metric)

@@ -33,7 +33,6 @@ def results_sheet(findings: Findings) -> Sheet:
 
 def _result_cells(findings: Findings, one: Finding) -> dict[str, Cell]:
     key, change = findings.metric, one.change
-    show = _three_digits if key == "mean_cost" else METRICS[key].show
     best = findings.merit(one) == findings.merit(findings.best)
     cells = {"Model": Cell(one.name)}
     if findings.tested:
@@ -41,7 +40,7 @@ def _result_cells(findings: Findings, one: Finding) -> dict[str, Cell]:
         cells["Adjusted p"] = number_cell(change.p, p_value) if change else Cell("")
     pooled = findings.predictions.leave_one_out
     return cells | {
-        metric_title(key): number_cell(one.value(key), show, best),
+        metric_title(key): number_cell(one.value(key), findings.shown, best),
         "Recall": number_cell(one.rates[0]),
         "FPR": number_cell(one.rates[1]),
         "Accuracy": number_cell(one.assessment.tally["accuracy"]),

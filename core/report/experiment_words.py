@@ -20,6 +20,7 @@ from core.reading.choices import Kind, Reading, Role
 from core.report.experiment_findings import Effect, Finding, Findings
 from core.text import amount, counted, listed, percent, quoted
 
+_MOST_NAMED = 3
 _MOST_SPELLED_OUT = 8
 
 
@@ -49,7 +50,10 @@ def _effects(models: Sequence[Finding]) -> str:
             verb = effect if len(own) == 1 else effect.removesuffix("s")
             clauses.append(f"{_remedies(own)} {verb}")
     if unclear := _having(Effect.UNCLEAR, models):
-        clauses.append(f"there is not enough evidence that {_remedies(unclear, 'or')} helps")
+        names = _remedies(unclear, "or")
+        if len(unclear) > _MOST_NAMED:
+            names = f"any of the {'other ' if clauses else ''}{len(unclear)} remedies"
+        clauses.append(f"there is not enough evidence that {names} helps")
     return f"{LEARNERS[models[0].trial.learner].title}: {'; '.join(clauses)}."
 
 
@@ -75,11 +79,12 @@ def _doing(findings: Findings, one: Finding) -> str:
 def _trade(findings: Findings, one: Finding) -> str:
     plain, metric = findings.plain(one) or one, findings.metric
     (recall, fpr), (plain_recall, plain_fpr) = one.rates, plain.rates
+    before, after = findings.shown(plain.value(metric)), findings.shown(one.value(metric))
     name = "cost per case" if metric == "mean_cost" else "balanced accuracy"
     return (
         f"{one.name} finds {_rough(recall)} of {quoted(findings.positive_label, 30)} instead of "
         f"{_rough(plain_recall)}, with {_rough(fpr)} false alarms instead of {_rough(plain_fpr)}; "
-        f"{name} goes from {amount(plain.value(metric), 3)} to {amount(one.value(metric), 3)}."
+        f"{name} goes from {before} to {after}."
     )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFileDialog, QPushButton, QSizePolicy, QWidget
 
@@ -75,9 +75,15 @@ class ExperimentTab(Tab[Shown]):
         QShortcut(QKeySequence("Ctrl+Return"), self, self._run)
         self._choices = scrolling(self.setup)
         self._choices.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setup.settings.toggle.clicked.connect(
+            lambda: QTimer.singleShot(0, self, self._reveal_settings)
+        )
         side = boxed(column(self._choices, self.run_button, grow=self._choices))
         side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         return side
+
+    def _reveal_settings(self) -> None:
+        self._choices.ensureWidgetVisible(self.setup.settings, 0, 0)
 
     def _build_body(self) -> None:
         self.switch, self.panel = Switch("View", VIEWS), ChartPanel()
@@ -207,7 +213,7 @@ class ExperimentTab(Tab[Shown]):
             lines = [*words.failure_lines(experiment), *experiment.notes]
         elif experiment:
             lines, offers = (
-                ["These results are of the choices as they were."],
+                ["The choices have changed since this run."],
                 {"Run again": self._run},
             )
         if lacks_costs(project.setup, costs):

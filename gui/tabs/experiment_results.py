@@ -135,7 +135,9 @@ def _of_a_run(findings: Findings, learner: Learner | None) -> dict[str, Picture]
 def _caption(view: str, findings: Findings) -> str:
     if view == RESULT and findings.tested:
         level = percent(1 - findings.alpha)
-        return f"Whiskers are {level} intervals of the change from the plain learner (dashed)."
+        return (
+            f"Whiskers: unadjusted {level} intervals of the change from the plain learner (dashed)."
+        )
     return _CAPTIONS.get(view, "")
 
 

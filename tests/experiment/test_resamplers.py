@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from imblearn.over_sampling import SMOTENC
 from imblearn.under_sampling import EditedNearestNeighbours, TomekLinks
 from scipy.spatial.distance import cdist
 
@@ -207,3 +208,24 @@ def test_the_scatter_of_two_features_is_on_their_own_axes():
     scatter = scatter_of(dataset_of(*blobs(90, 0.2, features=2)), setup_of(), Remedy.SMOTE)
     assert scatter.axes == ("x1, scaled", "x2, scaled")
     assert "first split's training rows, SMOTE adds 36 rows." in scatter.sentence
+
+
+def test_smote_on_mixed_features_has_the_neighbours_and_votes_of_imbalanced_learn():
+    x, y = blobs(400, 0.03)
+    x[:, 2] = x[:, 2] > 0
+    before, after = resampled(dataset_of(x, y, nominal=[2]), "smote")
+    table = np.hstack([before.numbers, before.codes])
+    peer = SMOTENC([2], sampling_strategy={1: 2000}, random_state=0).fit_resample(table, y)[0]
+    rare = before.numbers[y == 1]
+
+    def origins(numbers, codes):
+        """The two rows that each new one lies between, and its level."""
+        to_new = cdist(numbers, rare)
+        detours = to_new[:, :, None] + to_new[:, None, :] - cdist(rare, rare)
+        ends = (frozenset(divmod(int(own.argmin()), len(rare))) for own in detours)
+        return set(zip(ends, codes.tolist(), strict=True))
+
+    ours = origins(after.numbers[400:], after.codes[400:, 0])
+    theirs = origins(peer[400:, :2], peer[400:, 2])
+    assert ours == theirs
+    assert {level for _, level in ours} == {0, 1}

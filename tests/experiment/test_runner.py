@@ -64,7 +64,7 @@ def test_a_model_does_not_depend_on_what_runs_beside_it():
     ("choices", "design", "test", "ratio"),
     [
         ({"scheme": "holdout"}, Design.CASES, "delong", None),
-        ({"scheme": "loo"}, Design.CASES, "mcnemar", None),
+        ({"scheme": "loo"}, Design.CASES, "bootstrap", None),
         ({"folds": 10}, Design.FOLDS, "corrected_t", 1 / 9),
         ({"repeats": 10}, Design.REPEATED, "corrected_t", 1 / 2),
         (
