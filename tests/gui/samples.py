@@ -28,3 +28,26 @@ def scores_csv(labels=("yes", "no"), **models):
         for label, score in zip(truth, POSITIVE_SCORES + NEGATIVE_SCORES, strict=True)
     ]
     return "\n".join([",".join(["y_true", *models]), *rows]) + "\n"
+
+
+def awkward_files(folder):
+    """Files of every kind, most of them at some edge."""
+    texts = {
+        "twenty.csv": TWENTY_SCORES,
+        "folds.tsv": TEN_FOLDS,
+        "constant.csv": scores_csv(score=lambda score: 0.5),
+        "huge.csv": scores_csv(score=lambda score: (score - 0.5) * 1e300),
+        "tiny.csv": scores_csv(a=lambda score: score * 1e-300, b=lambda score: round(score)),
+        "hebrew.csv": scores_csv(("חולה", "בריא"), score=lambda score: -score),
+        "two rows.csv": "y_true,score\n1,0.9\n0,0.1\n",
+        "labels.csv": "y_true,pred_a,pred_b\n" + "a,a,b\nb,b,b\nc,a,c\nc,c,a\n" * 3,
+        "one out.csv": "y_true,fold,score_a,score_b\n"
+        + "".join(f"{n % 2},{n},{n / 13:.3f},{n * 7 % 12 / 13:.3f}\n" for n in range(12)),
+        "matrix.csv": ",+,-\n+,8,2\n-,1,9\n",
+        "empty.csv": "",
+        "text.csv": "y_true,score\n1,0.2\n0,oops\n1,0.5\n0,0.1\n",
+        **{path.name: path.read_text() for path in (TUMOURS, WINES, RARE_TUMOURS)},
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return [folder / name for name in texts]
