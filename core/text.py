@@ -146,4 +146,4 @@ def parse_ratio(text: str) -> float | None:
 
 def in_reading_order(text: str) -> str:
     """Keeps a Hebrew or Arabic name from trading places with the numbers and names beside it."""
-    return _RIGHT_TO_LEFT_NAME.sub("\u200e\\g<0>\u200e", text)
+    return text if text.isascii() else _RIGHT_TO_LEFT_NAME.sub("\u200e\\g<0>\u200e", text)

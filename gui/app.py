@@ -72,7 +72,7 @@ def new_window() -> MainWindow:
     return window
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     for module in _WARMED:
         import_module(module)
     # What has been imported stays for good, so no collection need look at it again.
@@ -83,7 +83,7 @@ def run_window(arguments: Sequence[str]) -> int:
     application = make_application()
     window = new_window()
     faults.install(window)
-    QTimer.singleShot(50, threading.Thread(target=_warm_up, name="warm-up").start)
+    QTimer.singleShot(50, threading.Thread(target=warm_up, name="warm-up").start)
     if arguments:
         QTimer.singleShot(0, lambda: window.desk.opener.open_files([Path(a) for a in arguments]))
     QTimer.singleShot(0, lambda: offer_recovery(window, new_window))

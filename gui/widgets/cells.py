@@ -17,8 +17,9 @@ from gui.widgets.labels import tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# Absolute, so that right-to-left text lines up with the rest of its column.
+_IN_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft | _IN_LINE, Qt.AlignmentFlag.AlignRight | _IN_LINE
 CENTRE = Qt.AlignmentFlag.AlignCenter
 # Text of more letters than this is shown whole in a tooltip.
 _OFTEN_CUT = 20

@@ -1,5 +1,8 @@
 """What every table shares: its look, and copying and pasting as a spreadsheet does."""
 
+from itertools import product
+from typing import NamedTuple
+
 from PySide6.QtCore import (
     QEvent,
     QItemSelectionModel,
@@ -18,6 +21,23 @@ from gui.widgets.messages import Problem
 from gui.widgets.table_look import CellPainter, FlatHeader
 
 _MOST_COPIED = 50_000
+_SMALL = 150
+
+
+class _Drawn(NamedTuple):
+    """What a small table looks like."""
+
+    titles: tuple[list[object], list[str]]
+    cells: dict[tuple[int, int], object]
+
+    @staticmethod
+    def of(cells: Cells) -> "_Drawn | None":
+        if not 0 < cells.rows * cells.columns <= _SMALL:
+            return None
+        rows, columns = range(cells.rows), range(cells.columns)
+        above: list[object] = [(cells.column_title(c), cells.column_subtitle(c)) for c in columns]
+        looks = {at: (cells.cell(*at), cells.background(*at)) for at in product(rows, columns)}
+        return _Drawn((above, [cells.row_title(row) for row in rows]), dict(looks))
 
 
 class Table(QTableView):
@@ -31,6 +51,7 @@ class Table(QTableView):
     def __init__(self, name: str, editable: bool = False) -> None:
         super().__init__()
         self._editable = editable
+        self._drawn: _Drawn | None = None
         self._model = CellsModel(self)
         self._model.edited.connect(self.edited)
         self.setHorizontalHeader(FlatHeader(Qt.Orientation.Horizontal, self._model))
@@ -58,10 +79,16 @@ class Table(QTableView):
         return self._model.cells
 
     def present(self, cells: Cells) -> None:
+        """Of a small table only what has changed is painted again, which keeps a drag quick."""
+        before, self._drawn = self._drawn, _Drawn.of(cells)
         self._model.present(cells)
-        self.viewport().update()
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.viewport().update()
+        if before is None or self._drawn is None or before.titles != self._drawn.titles:
+            for part in (self, self.horizontalHeader(), self.verticalHeader()):
+                part.viewport().update()
+            return
+        for place, look in self._drawn.cells.items():
+            if before.cells[place] != look:
+                self.update(self._model.index(*place))
 
     def titles_changed(self) -> None:
         """Lets the headers take the room that new titles need."""
