@@ -23,7 +23,7 @@ def folder_of(project: Project, otherwise: Path) -> Path:
         own = source.path
         if own and not own.is_relative_to(resources.FOLDER) and os.access(own.parent, os.W_OK):
             return own.parent
-    return otherwise
+    return otherwise if otherwise.is_dir() else Path.home()
 
 
 def unused_path(folder: Path, name: str, suffix: str) -> Path:

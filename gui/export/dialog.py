@@ -15,7 +15,7 @@ from gui.jobs import Jobs
 from gui.main_window import MainWindow
 from gui.widgets.activity import Activity
 from gui.widgets.controls import button
-from gui.widgets.layouts import boxed, column, form, row
+from gui.widgets.layouts import boxed, column, row
 from gui.widgets.messages import Notice
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ _LAST_FOLDER = "export_folder"
 class ExportDialog(QDialog):
     """It offers a name that replaces nothing, so Enter is all that it takes.
 
-    A subclass calls `lay_out` and `suggest`, and gives `write`.
+    A subclass lays out `destination` among its options, calls `suggest`, and gives `write`.
     """
 
     def __init__(self, window: MainWindow, title: str, suffixes: Collection[str]) -> None:
@@ -37,13 +37,12 @@ class ExportDialog(QDialog):
         self.inputs = [*window.desk.opener.input_paths, *input_paths(self.project)]
         self.jobs = Jobs(self)
         self.runner = self.jobs.runner()
-        self.runner.cancelled.connect(self.stop)
         self.notice, self.name = Notice(), QLineEdit()
         self.name.setAccessibleName("File")
         self.name.textEdited.connect(self.notice.hide)
+        self.destination = row(self.name, button("&Browse…", self._browse), grow=self.name)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._save = self.buttons.addButton("&Save", QDialogButtonBox.ButtonRole.AcceptRole)
-        self._save.setDefault(True)
         self.buttons.accepted.connect(self._ask_to_write)
         self.buttons.rejected.connect(self.reject)
         self._suffix = ""
@@ -53,13 +52,14 @@ class ExportDialog(QDialog):
         self.finished.connect(self.deleteLater)
 
     def lay_out(self, options: QLayout) -> None:
-        destination = row(self.name, button("&Browse…", self._browse), grow=self.name)
-        chosen = column(options, form(("File", destination)), grow=options, gap=12)
-        self._options = boxed(chosen)
-        foot = row(Activity(self.jobs), None, self.buttons)
+        self._options = boxed(options)
+        activity = Activity(self.jobs)
+        activity.cancel_button.hide()
+        foot = row(activity, None, self.buttons)
         self.setLayout(
             column(self._options, self.notice, foot, grow=self._options, margin=14, gap=12)
         )
+        self._save.setDefault(True)
         self._save.setFocus()
 
     @property
@@ -70,8 +70,7 @@ class ExportDialog(QDialog):
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        otherwise = Path(documents) if Path(documents).is_dir() else Path.home()
-        return Path(own).parent if own else names.folder_of(self.project, otherwise)
+        return Path(own).parent if own else names.folder_of(self.project, Path(documents))
 
     def suggest(self, ending: str, suffix: str) -> None:
         """A name that the user has typed keeps all but its suffix."""
@@ -135,16 +134,12 @@ class ExportDialog(QDialog):
     def _set_busy(self, busy: bool) -> None:
         self._options.setEnabled(not busy)
         for own in self.buttons.buttons():
-            own.setEnabled(
-                not busy or own is self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
-            )
-
-    def stop(self) -> None:
-        self._set_busy(False)
-        self._save.setFocus()
+            if self.buttons.buttonRole(own) is not QDialogButtonBox.ButtonRole.RejectRole:
+                own.setEnabled(not busy)
 
     def fail(self, error: InputError) -> None:
-        self.stop()
+        self._set_busy(False)
+        self.name.setFocus()
         self.notice.say(str(error))
 
     def finish(self, message: str) -> None:

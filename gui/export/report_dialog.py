@@ -44,7 +44,12 @@ class ReportDialog(ExportDialog):
         self._sections = boxed(grid)
         self._sections.setAccessibleName("Sections")
         formats = column(row(*self.forms.values(), None, gap=16), self._meaning, gap=2)
-        options = form(("Format", formats), ("&Title", self.title), ("Sections", self._sections))
+        options = form(
+            ("Format", formats),
+            ("&Title", self.title),
+            ("Sections", self._sections),
+            ("File", self.destination),
+        )
         options.setVerticalSpacing(12)
         self.lay_out(options)
         self.setMinimumWidth(theme.em(self, 34))
