@@ -38,6 +38,7 @@ def _size_text() -> None:
     usual = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
     font.setPointSizeF(usual * _STEP ** _text_step())
     QApplication.setFont(font)
+    theme.text_size.changed.emit()
 
 
 def apply(application: QApplication) -> None:

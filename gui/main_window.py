@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
     def _build_status_bar(self) -> None:
         bar = self.statusBar()
         bar.setSizeGripEnabled(False)
+        bar.setContentsMargins(6, 0, 6, 0)
         bar.addPermanentWidget(self.activity)
         # Always as tall as with its Cancel button, so that starting work moves nothing.
         bar.setMinimumHeight(self.activity.sizeHint().height() + 4)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -57,18 +57,27 @@ LIGHT = Ink(
     models=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#a89b00"),
 )
 DARK = Ink(
-    paper="#1c1f24",
-    window="#272b31",
-    button="#343941",
+    paper="#191c20",
+    window="#31363e",
+    button="#3d434c",
     text="#e8eaed",
     muted="#a2abb6",
-    rule="#41474f",
+    rule="#4a515a",
     accent="#56b4e9",
     warning="#e6b23c",
     error="#ff8a75",
     models=("#3d9be0", "#f07a22", "#1cbd90", "#de8fbb", "#e6a91f", "#8fd3f7", "#eeeeee", "#f0e442"),
 )
 SCHEMES = ("System", "Light", "Dark")
+
+
+class _TextSize(QObject):
+    """A widget with a font of its own is not told by Qt when the application's changes."""
+
+    changed = Signal()
+
+
+text_size = _TextSize()
 
 
 def ink() -> Ink:

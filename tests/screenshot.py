@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
 
 from gui.app import make_application, new_window
 from tests.gui.driver import Driver
@@ -20,6 +21,8 @@ def main():
         app = Driver(new_window(), Path(folder))
         app.drop(TUMOURS)
         app.choose(app.tab.point.rule, "FPR at most")
+        while app.window.activity.isVisible():
+            QTest.qWait(20)
         app.window.grab().save(str(ROOT / "docs" / "screenshot.png"))
         app.close()
 

@@ -50,9 +50,9 @@ def paired_chart(project: Project, verdict: Verdict) -> Chart:
     room = max(70 // len(names), 4)
     ticks = [(float(place), _cut(name, room)) for place, name in enumerate(names)]
     direction = "higher" if verdict.higher_is_better else "lower"
-    y_title = f"{verdict.metric or 'Value'} ({direction} is better)"
-    y_axis = Axis(y_title, padded(float(values.min()), float(values.max()), 0.06))
-    x_axis = Axis("", (-0.25, len(names) - 1 + 0.2 * max(len(names), 3)), ticks, grid=False)
+    y_axis = Axis(verdict.metric or "Value", padded(float(values.min()), float(values.max()), 0.06))
+    x_span = (-0.4, len(names) - 1 + 0.2 * max(len(names), 3))
+    x_axis = Axis(f"From the best; {direction} is better", x_span, ticks, grid=False)
     return Chart(f"Each {noun}, paired", x_axis, y_axis, layers, legend=(1, 1))
 
 

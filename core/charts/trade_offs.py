@@ -111,7 +111,8 @@ def roc_chart(scene: Scene) -> Chart:
         at, tips = ([curve.eer], [1 - curve.eer]), [f"{one.name}: {label}"]
         layers.append(Marks(*at, scene.style(one), hollow=True, tips=tips))
         if one is scene.focus:
-            layers.append(Note(curve.eer, 1 - curve.eer, label, (1, -1), scene.style(one)))
+            side = (-1, 1) if curve.eer > 0.14 else (1, -1)
+            layers.append(Note(curve.eer, 1 - curve.eer, label, side, scene.style(one)))
     x = Axis("False positive rate (1 − specificity)", UNIT)
     y = Axis("True positive rate (sensitivity)", UNIT)
     return Chart(f"ROC curve for {_positives(scene)}", x, y, layers, handles=traces)

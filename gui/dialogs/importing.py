@@ -163,7 +163,7 @@ class ImportDialog(QDialog):
         for place, box in enumerate(self.directions):
             box.setVisible(place < len(scored))
         for box, model in zip(self.directions, scored, strict=False):
-            box.setText(f"Lower scores of {no_mnemonic(shortened(model.name))} mean positive")
+            box.setText(f"{no_mnemonic(shortened(model.name, 24))}: lower is positive")
             box.setProperty("model", model.name)
             box.setChecked(model.reversed)
 

@@ -12,6 +12,9 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QTabBar,
     QWidgetAction,
 )
@@ -62,6 +65,17 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMaxVisibleItems(25)
         self.activated.connect(self._activated)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A long name gives up its middle, where Qt would cut off its end."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room = self.width() - 28
+        text = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
+        option.currentText = text
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def _activated(self) -> None:
         self.chosen.emit(_Boxed(self.value))

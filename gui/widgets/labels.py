@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
@@ -33,7 +33,9 @@ class Text(QLabel):
         self.setText(text)
         if muted:
             self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self._size_font()
+        if scale != 1 or bold:
+            self._size_font()
+            theme.text_size.changed.connect(self._size_font)
 
     def setText(self, text: str) -> None:
         super().setText(in_reading_order(text))
@@ -44,13 +46,7 @@ class Text(QLabel):
         self.setVisible(bool(text))
 
     def _size_font(self) -> None:
-        if self._scale != 1 or self._bold:
-            self.setFont(theme.scaled_font(self._scale, self._bold))
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ApplicationFontChange:
-            self._size_font()
-        return super().event(event)
+        self.setFont(theme.scaled_font(self._scale, self._bold))
 
 
 def heading(text: str) -> Text:

@@ -129,9 +129,10 @@ class SheetTable(Table):
         spare = self.viewport().width() - sum(self._widths)
         each = min(max(spare, 0) // max(len(self._widths), 1), theme.em(self, 9))
         widths = [width + each for width in self._widths]
-        # A last column of remarks gives way, before the table has to scroll.
-        if spare < 0 and widths and widths[-1] + spare > theme.em(self, 6):
-            widths[-1] += spare
+        # Long names, or else a last column of remarks, give way before the table has to scroll.
+        yielding = 0 if self.icons else -1
+        if spare < 0 and widths and widths[yielding] + spare > theme.em(self, 5.5):
+            widths[yielding] += spare
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 

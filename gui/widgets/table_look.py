@@ -23,7 +23,7 @@ _SELECTED = QStyle.StateFlag.State_Selected
 
 def _write(painter: QPainter, box: QRect, alignment: Qt.AlignmentFlag, text: str) -> None:
     line = in_reading_order(" ".join(text[:_LONGEST_TEXT].split()))
-    line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, box.width())
+    line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, box.width())
     painter.drawText(box, alignment, line)
 
 
