@@ -49,13 +49,16 @@ def in_tomek_link(rows: Rows, checkpoint: Checkpoint) -> Mask:
     suspects = np.flatnonzero(tied | (rows.truth[places[:, 0]] != rows.truth))
     points, truth, reach = rows.points[suspects], rows.truth[suspects], reach[suspects]
     linked = np.zeros(len(rows), dtype=bool)
+    # Every link has an end outside the largest class, so only those rows need be tried.
+    ends = np.flatnonzero(truth != np.bincount(rows.truth).argmax())
     step = max(_BLOCK_CELLS // max(len(suspects), 1), 1)
-    for start in range(0, len(suspects), step):
+    for start in range(0, len(ends), step):
         checkpoint()
-        block = slice(start, start + step)
+        block = ends[start : start + step]
         between = cdist(points[block], points, "sqeuclidean")
-        mutual = between <= np.minimum.outer(reach[block], reach)
-        linked[suspects[block]] = (mutual & (truth[block, None] != truth)).any(axis=1)
+        links = (between <= np.minimum.outer(reach[block], reach)) & (truth[block, None] != truth)
+        linked[suspects[block[links.any(axis=1)]]] = True
+        linked[suspects[links.any(axis=0)]] = True
     return linked
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.data import Floats, Integers
 from core.experiment.setup import Learner, Remedy, Setup
 
@@ -55,3 +57,6 @@ class Experiment:
     train_shares: tuple[float, ...] = ()
     cost_ratios: tuple[float, ...] = ()
     notes: tuple[str, ...] = ()
+
+    def was_run_with(self, setup: Setup, costs: Floats) -> bool:
+        return setup == self.setup and np.array_equal(costs, self.costs)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.analysis.comparison import higher_is_better
 from core.charts.chart import (
     UNIT,
     Area,
@@ -25,8 +26,7 @@ from core.experiment.names import REMEDIES
 from core.experiment.results import CostSweep
 from core.experiment.setup import Learner
 from core.experiment.split_map import Part, SplitMap
-from core.metrics.table import METRICS
-from core.report.experiment_findings import Effect, Finding, Findings
+from core.report.experiment_findings import Effect, Finding, Findings, deciding_metric
 from core.report.experiment_sheets import metric_title
 from core.text import amount, fixed, percent
 
@@ -56,7 +56,7 @@ def _shown(findings: Findings, learner: Learner | None) -> list[tuple[int, Findi
 
 
 def _metric_axis(key: str) -> str:
-    direction = "higher" if METRICS[key].higher_is_better else "lower"
+    direction = "higher" if higher_is_better(key) else "lower"
     return f"{metric_title(key)} ({direction} is better)"
 
 
@@ -142,7 +142,7 @@ def _heights(layers: Sequence[Layer]) -> tuple[float, float]:
 
 
 def learning_chart(findings: Findings, learner: Learner | None = None) -> Chart | None:
-    shares, key = findings.experiment.train_shares, findings.metric
+    shares, key = findings.experiment.train_shares, deciding_metric(findings.experiment)
     layers: list[Layer] = []
     for style, one in _shown(findings, learner):
         if one.trial.learning_curve:
@@ -157,7 +157,7 @@ def learning_chart(findings: Findings, learner: Learner | None = None) -> Chart 
         Axis("Share of the rows that train", (0.02, 0.93), [(s, percent(s)) for s in shares]),
         Axis(metric_title(key), _heights(layers)),
         layers,
-        legend=(1, -1 if METRICS[key].higher_is_better else 1),
+        legend=(1, -1 if higher_is_better(key) else 1),
     )
 
 

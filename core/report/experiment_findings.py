@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from core.analysis.areas import Areas
+from core.analysis.comparison import higher_is_better
 from core.analysis.points import Assessment, assessments
 from core.analysis.verdicts import verdict_of
 from core.comparison.ranks import holm
@@ -23,7 +24,6 @@ from core.experiment.results import Experiment, Trial
 from core.experiment.setup import Learner, Remedy, Scheme
 from core.experiment.splits import rarest
 from core.metrics.confusion import Costs
-from core.metrics.table import METRICS
 from core.project import Project
 from core.text import amount, fixed
 
@@ -59,7 +59,7 @@ class Finding:
         return self.assessment.name
 
     def value(self, key: str) -> float | None:
-        return self.assessment.tally[key].number
+        return self.auc if key == "auc" else self.assessment.tally[key].number
 
     @cached_property
     def rates(self) -> tuple[float | None, float | None]:
@@ -86,7 +86,7 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`metric` decides what helps. `among_all` is the verdict where no remedy has been tested.
+    """`metric` is the answer's. `among_all` is the verdict where no remedy has been tested.
 
     `rare_label` is the class whose misses the cost sweep makes dearer.
     """
@@ -128,7 +128,7 @@ class Findings:
         value = one.value(self.metric)
         if value is None:
             return -np.inf
-        return value if METRICS[self.metric].higher_is_better else -value
+        return value if higher_is_better(self.metric) else -value
 
     def plain(self, one: Finding) -> Finding | None:
         own = (other for other in self.models if other.trial.learner is one.trial.learner)
@@ -164,7 +164,12 @@ def findings_of(project: Project, progress: Progress = no_progress) -> Findings 
         # Leave-one-out pools the scores of as many models as rows, which biases the area.
         auc = None if predictions.leave_one_out else Areas(one).value("auc").number
         models.append(Finding(trial, one, auc, changes.get(one.name), rankings.get(one.name)))
-    among_all = _verdict(as_run, progress) if honest and not changes else None
+    among_all = None
+    if honest and not changes:
+        # With no costs and no remedy to judge, the verdict is the Compare tab's own.
+        chosen = replace(as_run.comparison, metric=metric if metric == "mean_cost" else None)
+        among_all = _verdict(replace(as_run, comparison=chosen), progress)
+        metric = among_all.metric_key if among_all else metric
     rare = predictions.classes[rarest((project.dataset or predictions).truth)]
     alpha = project.comparison.alpha
     return Findings(experiment, predictions, rare, metric, alpha, models, among_all)

@@ -1,12 +1,13 @@
 """An experiment's tables."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from core.analysis.comparison import COMPARABLE
 from core.comparison.verdict import known
 from core.data import Floats
 from core.experiment.setup import SPLITS_PER_SHARE
-from core.metrics.table import METRICS
-from core.report.experiment_findings import Change, Effect, Finding, Findings
+from core.report.experiment_findings import Change, Effect, Finding, Findings, deciding_metric
 from core.report.sheet import Cell, Sheet, number_cell
 from core.text import UNDEFINED, amount, p_value, percent
 
@@ -17,7 +18,7 @@ _POOLED_AUC = "Leave-one-out pools the scores of many models, which biases AUC."
 
 
 def metric_title(key: str) -> str:
-    return "Cost per case" if key == "mean_cost" else METRICS[key].short
+    return "Cost per case" if key == "mean_cost" else COMPARABLE[key]
 
 
 def _three_digits(value: float | None) -> str:
@@ -32,20 +33,23 @@ def results_sheet(findings: Findings) -> Sheet:
 
 
 def _result_cells(findings: Findings, one: Finding) -> dict[str, Cell]:
-    key, change = findings.metric, one.change
-    best = findings.merit(one) == findings.merit(findings.best)
+    key, change = deciding_metric(findings.experiment), one.change
     cells = {"Model": Cell(one.name)}
     if findings.tested:
         cells["Against plain"] = _change_cell(change) if change else Cell("")
         cells["Adjusted p"] = number_cell(change.p, p_value) if change else Cell("")
     pooled = findings.predictions.leave_one_out
-    return cells | {
-        metric_title(key): number_cell(one.value(key), findings.shown, best),
+    cells |= {
+        metric_title(key): number_cell(one.value(key), findings.shown),
         "Recall": number_cell(one.rates[0]),
         "FPR": number_cell(one.rates[1]),
         "Accuracy": number_cell(one.assessment.tally["accuracy"]),
         "AUC": Cell(UNDEFINED, tip=_POOLED_AUC) if pooled else number_cell(one.auc),
     }
+    if findings.merit(one) == findings.merit(findings.best):
+        title = metric_title(findings.metric)
+        cells[title] = replace(cells[title], strong=True)
+    return cells
 
 
 def _change_cell(change: Change) -> Cell:
@@ -76,8 +80,8 @@ def _cells(values: Floats) -> list[Cell]:
     return [number_cell(known(value)) for value in values.tolist()]
 
 
-def learning_sheet(findings: Findings, key: str | None = None) -> Sheet | None:
-    key, shares = key or findings.metric, findings.experiment.train_shares
+def learning_sheet(findings: Findings) -> Sheet | None:
+    key, shares = deciding_metric(findings.experiment), findings.experiment.train_shares
     rows = [
         [Cell(one.name), *_cells(curve[key])]
         for one in findings.models

@@ -113,7 +113,8 @@ def details(findings: Findings) -> list[str]:
         return [] if findings.optimistic else [_how_to_test(findings)]
     first = groups[0]
     shown = next(iter(_having(Effect.HELPS, first)), first[0])
-    lines = [f"At best, {_trade(findings, shown)}", _ranking(first)]
+    trade = _trade(findings, shown)
+    lines = [f"At best, {trade}" if len(first) > 1 else trade, _ranking(first)]
     return [line for line in [*lines, _basis(findings), *_other_learners(groups[1:])] if line]
 
 

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 from core.charts.chart import Chart
 from core.data import DataSet, Memo, Predictions
@@ -11,7 +12,7 @@ from core.errors import InputError, Progress
 from core.experiment.checks import check
 from core.experiment.names import REMEDIES, SCHEMES
 from core.experiment.results import Experiment
-from core.experiment.setup import SPLITS_PER_SHARE, Learner, Remedy
+from core.experiment.setup import RESAMPLERS, SPLITS_PER_SHARE, Learner, Remedy, Setup
 from core.experiment.split_map import split_map
 from core.project import Project
 from core.report import experiment_charts as charts
@@ -45,6 +46,18 @@ _CAPTIONS = {
 _IMPORTING = threading.Lock()
 
 
+class Look(NamedTuple):
+    """What the user has asked to see. None leaves it to the results and the setup."""
+
+    view: str = RESULT
+    learner: Learner | None = None
+    resampler: Remedy | None = None
+
+    def resampler_for(self, setup: Setup) -> Remedy:
+        ticked = (remedy for remedy in setup.remedies if remedy in RESAMPLERS)
+        return self.resampler or next(ticked, Remedy.SMOTE)
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """Where there is no chart, the reason."""
@@ -64,6 +77,10 @@ class Shown:
     views: list[str]
     view: str
     picture: Picture
+
+    @property
+    def positive(self) -> int:
+        return self.project.positive_in(self.dataset.classes)
 
 
 def _load_learners(progress: Progress) -> None:
@@ -94,14 +111,8 @@ def _findings(project: Project, memo: Memo, progress: Progress) -> Findings | No
     return memo.latest(key, lambda: findings_of(project, progress))
 
 
-def describe(
-    project: Project,
-    wanted: str,
-    learner: Learner | None,
-    resampler: Remedy,
-    memo: Memo,
-    progress: Progress,
-) -> Shown:
+def describe(project: Project, look: Look, memo: Memo, progress: Progress) -> Shown:
+    wanted, learner, resampler = look.view, look.learner, look.resampler_for(project.setup)
     dataset, findings = project.dataset, _findings(project, memo, progress)
     assert dataset is not None
     pictures = {}

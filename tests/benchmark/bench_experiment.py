@@ -1,5 +1,10 @@
 """Condensing, and a grid of learners by resamplers, beside imbalanced-learn."""
 
+import os
+import subprocess
+import sys
+import tempfile
+
 import numpy as np
 from imblearn.combine import SMOTEENN, SMOTETomek
 from imblearn.over_sampling import SMOTE
@@ -22,8 +27,33 @@ from core.experiment.cleaning import condensed
 from core.report.experiment_findings import findings_of
 from tests.benchmark.timing import Row, best_of, seconds
 from tests.experiment.support import dataset_of, never_stop, rows_of, run, setup_of
+from tests.support import ROOT
 
 REPEATS = 3
+# In a process of its own, so that loading scikit-learn is part of what is watched.
+_WATCHED_RUN = """
+from core.edits.experiment import with_setup
+from core.experiment.setup import Learner, Remedy, Validation
+from gui.app import make_application, new_window, warm_up
+from resources.examples import FOLDER
+from tests.benchmark.bench_window import Watch
+from tests.gui.driver import Driver
+
+make_application()
+warm_up()
+app = Driver(new_window(), None)
+app.drop(FOLDER / "rare_tumours.arff")
+everything = {"learners": tuple(Learner), "remedies": tuple(Remedy)}
+app.window.desk.document.look(
+    lambda project: with_setup(project, validation=Validation(repeats=1), **everything)
+)
+app.wait()
+watch = Watch()
+watch("running", lambda: app.click(app.tab.run_button))
+assert len(app.project.model_names) == 104
+print(watch.gaps["running"])
+app.close()
+"""
 
 
 def imbalanced(rows):
@@ -72,7 +102,16 @@ def grid(rows):
     return Row(work, ours, "cross_validate on pipelines", theirs, 2)
 
 
+def stall():
+    with tempfile.TemporaryDirectory() as folder:
+        own = {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+        command = [sys.executable, "-c", _WATCHED_RUN]
+        longest = float(subprocess.check_output(command, cwd=ROOT, env=os.environ | own))
+    return Row("Longest stall, a run of all 104 combinations", longest, "Limit", 0.1, 1)
+
+
 def rows():
     yield condensing()
     yield grid(1000)
     yield grid(5000)
+    yield stall()

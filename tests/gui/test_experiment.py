@@ -58,7 +58,7 @@ def test_does_smote_or_metacost_help_takes_five_actions(app):
     assert headline.startswith("Logistic regression: ") and headline.endswith(" help.")
     assert "SMOTE" in headline and "MetaCost" in headline
     assert "a miss costs 8.9 and a false alarm 1" in tab.answer.text()
-    rows = by_name(tab.table)
+    rows = by_name(tab.views.table)
     assert rows["logistic + MetaCost"]["Against plain"] == "helps"
     assert float(rows["logistic + SMOTE"]["Recall"]) > float(rows["logistic"]["Recall"]) + 0.2
     assert not tab.notice.isVisible()
@@ -69,6 +69,7 @@ def test_the_models_reach_the_other_tabs_and_one_undo_takes_them_away(app, quick
     tick(app, quick.setup.learners[Learner.BAYES])
     app.press("Run 2 models")
     verdict = quick.answer.sentence.text()
+    assert "in AUC" in verdict and quick.views.panel.chart.x.title == "AUC (higher is better)"
     app.press("Open in Compare")
     assert app.tab.answer.sentence.text() == verdict
     assert "Repeated splits" in app.tab.answer.text()
@@ -78,6 +79,7 @@ def test_the_models_reach_the_other_tabs_and_one_undo_takes_them_away(app, quick
     app.keys("Ctrl+Z", "Ctrl+Z")
     assert app.project.model_names == []
     assert views(quick) == ["Splits", "Resampling"]
+    assert quick.switch.tabRect(quick.switch.place_of("Splits")).left() == 0
 
 
 def test_a_cost_typed_here_is_the_matrix_tabs_and_marks_the_results_as_old(app, quick):
@@ -87,7 +89,7 @@ def test_a_cost_typed_here_is_the_matrix_tabs_and_marks_the_results_as_old(app, 
     assert "changed since" in quick.notice.text()
     app.press("Run again")
     assert not quick.notice.isVisible()
-    assert "Cost per case" in by_name(quick.table)["logistic"]
+    assert "Cost per case" in by_name(quick.views.table)["logistic"]
 
 
 def test_resubstitution_is_called_optimistic_wherever_it_goes(app, tab):
@@ -107,10 +109,10 @@ def test_each_scheme_shows_its_own_numbers_and_splits(app, tab):
     app.choose(tab.setup.scheme, "Hold-out")
     app.enter(tab.setup.numbers["train_share"], "50")
     assert fields() == ["train_share"]
-    assert 'One split trains on 198 rows (20 "malignant")' in tab.caption.text()
+    assert 'One split trains on 198 rows (20 "malignant")' in tab.views.caption.text()
     app.choose(tab.setup.scheme, "Leave-one-out")
     assert fields() == []
-    assert "397 splits" in tab.caption.text()
+    assert "397 splits" in tab.views.caption.text()
 
 
 @pytest.mark.parametrize(
@@ -130,19 +132,19 @@ def test_a_run_adds_the_views_that_it_has_results_for(app, tab, scheme, view, co
     app.click(tab.run_button)
     assert views(tab) == ["Result", view, "Splits", "Resampling"]
     app.switch(tab.switch, view)
-    assert all(0 <= float(row[column]) <= 1 for row in by_name(tab.table).values())
+    assert all(0 <= float(row[column]) <= 1 for row in by_name(tab.views.table).values())
     assert any(isinstance(layer, Marks) for layer in tab.figures()[view].layers)
 
 
 def test_the_scatter_shows_what_a_method_adds_and_removes(app, tab):
     def marks():
-        return {layer.name: len(layer.x) for layer in tab.panel.chart.layers}
+        return {layer.name: len(layer.x) for layer in tab.views.panel.chart.layers}
 
     app.switch(tab.switch, "Resampling")
-    assert shown(tab.table)[1] == ["malignant", "26", "212", "0", "238"]
+    assert shown(tab.views.table)[1] == ["malignant", "26", "212", "0", "238"]
     assert marks() == {"benign": 238, "malignant": 26, "malignant, added": 212}
-    app.choose(tab.resampler, "Random under-sampling")
-    assert shown(tab.table)[0] == ["benign", "238", "0", "212", "26"]
+    app.choose(tab.views.resampler, "Random under-sampling")
+    assert shown(tab.views.table)[0] == ["benign", "238", "0", "212", "26"]
     assert marks() == {"benign": 26, "malignant": 26, "Removed": 212}
 
 
@@ -184,7 +186,7 @@ def test_a_failure_is_explained_beside_the_results(app):
     app.open(arff([(n / 2, n % 5 / 2, "yes" if n < 2 else "no") for n in range(30)]), "few.arff")
     tick(app, app.tab.setup.remedies[Remedy.SMOTE])
     app.press("Run 2 models")
-    assert list(by_name(app.tab.table)) == ["logistic"]
+    assert list(by_name(app.tab.views.table)) == ["logistic"]
     assert "logistic + SMOTE did not run. SMOTE needs two" in app.tab.notice.text()
 
 
@@ -192,7 +194,7 @@ def test_an_id_is_left_out_in_plain_sight_and_keeps_its_rows_together(app):
     rows = [(n // 3, n % 7 / 2, "yes" if n % 9 < 3 else "no") for n in range(90)]
     app.open(arff(rows, first="patient_id numeric"), "visits.arff")
     assert 'Left out: "patient_id".' in app.tab.answer.text()
-    assert 'Rows with the same "patient_id" stay together.' in app.tab.caption.text()
+    assert 'Rows with the same "patient_id" stay together.' in app.tab.views.caption.text()
 
 
 def test_with_many_classes_the_cost_is_of_missing_the_positive_one(app):
@@ -209,9 +211,9 @@ def test_with_many_models_the_picture_shows_one_learner_at_a_time(app, quick):
     tick(app, quick.setup.learners[Learner.BAYES], *(quick.setup.remedies[one] for one in cheap))
     assert quick.setup.more.toggle.text() == "More resampling (4 ticked)"
     app.press("Run 14 models")
-    app.choose(quick.learner, "Naive Bayes")
-    assert [name[:11] for _, name in quick.panel.chart.y.ticks] == ["naive Bayes"] * 7
-    assert len(shown(quick.table)) == 14
+    app.choose(quick.views.learner, "Naive Bayes")
+    assert [name[:11] for _, name in quick.views.panel.chart.y.ticks] == ["naive Bayes"] * 7
+    assert len(shown(quick.views.table)) == 14
     assert app.window.size().toTuple() == (1280, 720)
 
 
