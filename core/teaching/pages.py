@@ -14,9 +14,9 @@ from core.teaching.practice import exercise, exercise_title
 from core.teaching.working import Line, Working
 
 MOST_VARIANTS = 200
+_BLANK = "________________________"
 _SHORT_LINE = 56
 _SHORT_CELL = 14
-_ROUNDING = "Give rates to three decimals."
 
 
 def paragraph(text: str, style: str = "") -> str:
@@ -53,9 +53,9 @@ def _cell(cell: Cell, align: str) -> str:
 def table_html(sheet: Sheet) -> str:
     aligns = ["left", *(["center"] * (len(sheet.headers) - 1))]
     headers = zip(sheet.headers, aligns, strict=True)
-    rows = ["".join(f'<th align="{align}">{escape(text)}</th>' for text, align in headers)]
-    rows += ["".join(map(_cell, row, aligns)) for row in sheet.rows]
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    head = "".join(f'<th align="{align}">{escape(text)}</th>' for text, align in headers)
+    rows = ["".join(map(_cell, row, aligns)) for row in sheet.rows]
+    body = f"<thead><tr>{head}</tr></thead>" + "".join(f"<tr>{row}</tr>" for row in rows)
     grid = f'<table class="grid" border="1" cellspacing="0" cellpadding="3">{body}</table>'
     return paragraph(sheet.title, "caption") + grid
 
@@ -107,11 +107,14 @@ def working_html(working: Working) -> str:
 
 
 def exercise_html(drawn: Exercise) -> str:
-    return paragraph(f"{drawn.task} {_ROUNDING}") + "".join(map(table_html, drawn.tables))
+    task = drawn.task
+    if any(question.tolerance for question in drawn.questions):
+        task += " Give rates to three decimals."
+    return paragraph(task) + "".join(map(table_html, drawn.tables))
 
 
-def sheet_html(kind: str, numbers: range) -> str:
-    """A page for each variant, to hand out, and then the key on pages of its own."""
+def sheet_pages(kind: str, numbers: range) -> list[str]:
+    """A page for each variant, to hand out, and last the key."""
     pages, answers = [], []
     for number in numbers:
         drawn = exercise(kind, number)
@@ -122,7 +125,7 @@ def sheet_html(kind: str, numbers: range) -> str:
     title = exercise_title(kind, numbers[0])
     if len(numbers) > 1:
         title += f" to {numbers[-1]}"
-    return "".join([*pages, f"<h2>Answer key: {escape(title)}</h2>", key])
+    return [*pages, f"<h2>Answer key: {escape(title)}</h2>{key}"]
 
 
 def _variant_html(title: str, drawn: Exercise) -> str:
@@ -130,10 +133,10 @@ def _variant_html(title: str, drawn: Exercise) -> str:
     for letter, question in zip("abcdefgh", drawn.questions, strict=False):
         blank = " &nbsp; ".join(f"☐ {escape(choice)}" for choice in question.choices)
         rows.append(
-            f"<tr><td>({letter}) {escape(question.text)}</td><td>{blank or '_' * 24}</td></tr>"
+            f"<tr><td>({letter}) {escape(question.text)}</td><td>{blank or _BLANK}</td></tr>"
         )
     return (
-        f"<h2>{escape(title)}</h2><p>Name: {'_' * 48}</p>{exercise_html(drawn)}"
+        f"<h2>{escape(title)}</h2><p><br>Name: {_BLANK}{_BLANK}</p>{exercise_html(drawn)}"
         f'<table class="lines" cellpadding="8">{"".join(rows)}</table>'
-        '<p style="page-break-after: always">Show your working below.</p>'
+        "<p>Show your working below.</p>"
     )

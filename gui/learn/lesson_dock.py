@@ -7,7 +7,7 @@ from typing import TypeVar
 import shiboken6
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QDockWidget, QToolButton
 
 from core.project import Project
 from core.teaching.facts import Scene
@@ -18,7 +18,8 @@ from gui.learn.lesson_panel import LessonPanel
 from gui.learn.working_view import WorkingWindow
 from gui.main_window import TABS, MainWindow
 from gui.widgets.controls import Switch
-from gui.widgets.labels import no_mnemonic
+from gui.widgets.labels import Elided
+from gui.widgets.layouts import GAP, boxed, row
 
 T = TypeVar("T")
 _TAB_NAMES = {name.lower(): name for name in TABS}
@@ -40,18 +41,31 @@ class LessonDock(QDockWidget):
         self.panel.ended.connect(self.close)
         self.setWidget(self.panel)
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        self._title = Elided(bold=True)
+        self.close_button = QToolButton(autoRaise=True)
+        self.close_button.setText("✕")
+        self.close_button.setAccessibleName("Close the lesson")
+        self.close_button.setToolTip("Close the lesson")
+        self.close_button.clicked.connect(self.close)
+        bar = row(self._title, self.close_button, grow=self._title, gap=2)
+        bar.setContentsMargins(GAP, 4, GAP, 0)
+        self.setTitleBarWidget(boxed(bar))
         self.toggleViewAction().setVisible(False)
         for changed in (desk.document.changed, desk.view_changed, working.topic_changed):
             changed.connect(self.panel.notice_change)
         self._before_replacing, self._open_project = opener.before_replacing, opener.open_project
         opener.before_replacing = partial(self._make_way, self._before_replacing)
         opener.open_project = partial(self._make_way, self._open_project)
+        # With large text the tabs give way, so that the lesson is not pushed off the screen.
+        self._tabs = window.centralWidget() or window
+        self._tabs.setMinimumWidth(1)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
         self._fit()
         self.show()
 
     def begin(self, lesson: Lesson, scene: Scene, next_lesson: Callable[[], None] | None) -> None:
-        self.setWindowTitle(no_mnemonic(lesson.title))
+        self._title.setText(lesson.title)
+        self.setAccessibleName(f"Lesson: {lesson.title}")
         self.panel.begin(lesson, scene, next_lesson)
 
     def _fit(self) -> None:
@@ -118,5 +132,6 @@ class LessonDock(QDockWidget):
         self._put(Project())
         window.setProperty(_SCRATCH, False)
         window.removeDockWidget(self)
+        self._tabs.setMinimumWidth(0)
         self.deleteLater()
         self.left.emit()

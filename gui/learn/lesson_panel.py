@@ -105,6 +105,7 @@ class LessonPanel(QWidget):
             self._complete()
         else:
             self.card.feedback.give(feedback)
+            self.card.field.selectAll()
 
     def _show_me(self) -> None:
         if self.step.ask:
@@ -173,8 +174,10 @@ class LessonPanel(QWidget):
         self._put_card(StepCard(step, before))
         self.back.setEnabled(self.place > 0)
         goes_on = not self._following and self._open_next_lesson is not None
-        self.next_lesson.setVisible(goes_on)
-        self.restart.setVisible(not goes_on)
+        # Both are hidden first: room for both, even for a moment, would widen the dock for good.
+        self.next_lesson.hide()
+        self.restart.hide()
+        (self.next_lesson if goes_on else self.restart).show()
         self.next.setText("Next" if self._following else "Finish")
         self.next.setEnabled(self.is_done)
         if step.until and step.is_met(self._stage.scene()):

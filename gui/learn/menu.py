@@ -64,7 +64,7 @@ class Learn(QObject):
         if self.menu.actions()[0] is not self._after_lessons:
             return
         for number, path in enumerate(shipped_lessons(), 1):
-            title = f"&{number}  {no_mnemonic(read_lesson(path).title)}"
+            title = f"Lesson &{number}: {no_mnemonic(read_lesson(path).title)}"
             action = self.menu.addAction(title, partial(self.open_lesson, path))
             self.menu.insertAction(self._after_lessons, action)
         self.menu.insertSeparator(self._after_lessons)
@@ -89,8 +89,8 @@ class Learn(QObject):
         self._runner.start(prepare, lambda own: self._start(path, *own), complain, "Opening")
 
     def _start(self, path: Path, lesson: "Lesson", scene: "Scene") -> None:
-        document = self._window.desk.document
-        untouched = document.project.is_empty and not document.history.count()
+        document, opening = self._window.desk.document, self._window.desk.jobs.running
+        untouched = document.project.is_empty and not document.history.count() and not opening
         if self.dock or untouched:
             self._teach(path, lesson, scene, home=None)
         else:
@@ -136,7 +136,6 @@ class Learn(QObject):
     def _show_practice(self) -> None:
         from gui.learn.practice_window import PracticeWindow
 
-        self.practice = self.practice or PracticeWindow(self._window)
-        self.practice.show()
-        self.practice.raise_()
-        self.practice.activateWindow()
+        if self.practice is None:
+            self.practice = PracticeWindow(self._window, self._window.desk.jobs.runner())
+        self.practice.bring_up()

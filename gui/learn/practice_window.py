@@ -7,24 +7,26 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from core.errors import InputError
+from core.errors import Progress
 from core.saving.files import write_file
 from core.teaching.answers import Mark
 from core.teaching.exercise import Question
-from core.teaching.pages import MOST_VARIANTS, exercise_html, sheet_html
+from core.teaching.pages import MOST_VARIANTS, exercise_html, sheet_pages
 from core.teaching.practice import KINDS, LARGEST_NUMBER, exercise
 from core.text import counted
 from gui import theme
+from gui.jobs import Runner
 from gui.learn.feedback import FeedbackLabel
 from gui.learn.page_view import PageView
 from gui.learn.printing import as_pdf
+from gui.learn.side_window import SideWindow
 from gui.learn.working_view import WorkingPane
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Text
 from gui.widgets.layouts import GAP, boxed, column, labelled, row, split
-from gui.widgets.messages import Notice
+from gui.widgets.messages import Notice, Tone
 
 # Short enough to read out to a class.
 _LARGEST_FRESH_NUMBER = 9999
@@ -53,10 +55,11 @@ class AnswerRow:
         return feedback.mark
 
 
-class PracticeWindow(QDialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Practice")
+class PracticeWindow(SideWindow):
+    def __init__(self, parent: QWidget, printer: Runner) -> None:
+        super().__init__(parent, "Practice")
+        self._printer = printer
+        printer.cancelled.connect(lambda: self._tell(""))
         self.kind = Choice("Kind of exercise", 14)
         self.kind.offer({key: kind.name for key, kind in KINDS.items()}, next(iter(KINDS)))
         self.number = QSpinBox(minimum=1, maximum=LARGEST_NUMBER)
@@ -89,7 +92,7 @@ class PracticeWindow(QDialog):
         )
         checking = row(self.score, self.check_button, grow=self.score)
         self._left = column(self.page, self._answers, checking, grow=self.page)
-        sides = split(Qt.Orientation.Horizontal, (boxed(self._left), 1), (self.pane, 1))
+        sides = split(Qt.Orientation.Horizontal, (boxed(self._left), 6), (self.pane, 7))
         self.setLayout(column(top, self.notice, sides, grow=sides, margin=GAP))
         room = self.screen().availableGeometry()
         width, height = theme.em(self, 74), theme.em(self, 42)
@@ -168,14 +171,20 @@ class PracticeWindow(QDialog):
         dialog.open()
 
     def _write_sheet(self, name: str) -> None:
-        kind, first = self.kind.value, self.number.value()
+        kind, first, family = self.kind.value, self.number.value(), self.font().family()
         numbers = range(first, min(first + self.variants.value(), LARGEST_NUMBER + 1))
-        try:
-            write_file(Path(name), as_pdf(sheet_html(kind, numbers), KINDS[kind].name))
-        except InputError as error:
-            self.notice.tone, text = "error", str(error)
-        else:
-            self.notice.tone = "accent"
-            text = f"Wrote {counted(len(numbers), 'variant')} and the answer key to {name}."
+        written = f"Wrote {counted(len(numbers), 'variant')} and the answer key to {name}."
+
+        def write(progress: Progress) -> None:
+            pages = sheet_pages(kind, numbers)
+            write_file(Path(name), as_pdf(pages, KINDS[kind].name, family, progress))
+
+        self._tell("Printing…")
+        self._printer.start(
+            write, lambda _: self._tell(written), lambda error: self._tell(str(error), "error")
+        )
+
+    def _tell(self, text: str, tone: Tone = "accent") -> None:
+        self.notice.tone = tone
         self.notice.say(text)
         self.notice.update()

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from core.teaching.roc_working import step_chart
 from core.teaching.working import RocStep, Working
+from gui import theme
 from gui.plots.chart_view import ChartView
 from gui.widgets.controls import button
 from gui.widgets.labels import Text
@@ -15,6 +16,9 @@ from gui.widgets.sheet_table import SheetTable
 
 
 class _StepsTable(SheetTable):
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.em(self, 23), super().minimumSizeHint().height())
+
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         super().currentChanged(current, previous)
         if (place := self.current_row) is not None:
@@ -33,9 +37,7 @@ class RocBuilder(QWidget):
         self.caption, self.sentence = Text(muted=True), Text(bold=True)
         self.back = button("&Previous score", lambda: self.table.go_to(self.reached - 1))
         self.forward = button("&Next score", lambda: self.table.go_to(self.reached + 1))
-        sides = row(self.plot, column(self.caption, self.table, gap=2))
-        sides.setStretch(0, 4)
-        sides.setStretch(1, 5)
+        sides = row(self.plot, column(self.caption, self.table, gap=2), grow=self.plot)
         controls = row(self.sentence, self.back, self.forward, grow=self.sentence)
         self.setLayout(column(sides, controls, grow=sides))
 

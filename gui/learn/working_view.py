@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from core.errors import InputError
 from core.teaching.pages import paragraph, working_html
@@ -12,6 +12,7 @@ from core.teaching.workings import TOPICS, Topic, working_of
 from gui import theme
 from gui.learn.page_view import PageView
 from gui.learn.roc_builder import RocBuilder
+from gui.learn.side_window import SideWindow
 from gui.main_window import MainWindow
 from gui.widgets.controls import Choice, button
 from gui.widgets.layouts import GAP, column, labelled, row
@@ -45,14 +46,13 @@ class WorkingPane(QSplitter):
         self.page.show_page(paragraph(text, "quiet"))
 
 
-class WorkingWindow(QDialog):
-    """Not modal, so that a count or a threshold can be changed while its working is in view."""
+class WorkingWindow(SideWindow):
+    """A count or a threshold can be changed while its working is in view."""
 
     topic_changed = Signal()
 
     def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Show the working")
+        super().__init__(window, "Show the working")
         self.topic: Topic | None = None
         self._area = window.centralWidget() or window
         self._document, self._runner = window.desk.document, window.desk.jobs.runner()
@@ -74,9 +74,7 @@ class WorkingWindow(QDialog):
         self._refresh()
         if not self.isVisible() or topic.key == "roc":
             self._place(_ROC_WIDTH if topic.key == "roc" else _WIDTH)
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        self.bring_up()
         (self.pane.builder.table if topic.key == "roc" else self.pane.page).setFocus()
         self.topic_changed.emit()
 

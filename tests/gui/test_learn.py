@@ -101,8 +101,7 @@ def test_a_lesson_leaves_open_work_alone_in_its_own_window(app, you):
     ]
     assert app.project is before and app.window.desk.document.history.canUndo()
     assert "99%" in Driver(other, None).tab.answer.text()
-    learn_of(other).dock.close()
-    app.wait()
+    app.click(learn_of(other).dock.close_button)
     assert not shiboken6.isValid(other) and app.project is before
 
 
@@ -149,6 +148,15 @@ def test_a_wrong_answer_stays_and_hint_show_me_back_and_restart_help(app, you):
     assert app.tab.confusion.chooser.currentText() == "Bold"
 
 
+def test_the_last_step_leads_to_the_next_lesson(app, you):
+    you.start(4)
+    while you.panel.step.task:
+        app.click(you.panel.card.show_me)
+        app.click(you.panel.next)
+    app.click(you.panel.next_lesson)
+    assert (you.panel.count.text(), app.project.names) == ("Step 1 of 7", ["A", "B", "C"])
+
+
 def test_a_lesson_works_from_the_keyboard(app, you):
     you.start(1)
     app.type("0.99\n")
@@ -177,6 +185,7 @@ def test_a_lessons_text_grows_for_a_projector(app, you):
     appearance.step_text_size(3)
     app.wait()
     assert you.panel.card.text.fontMetrics().height() > 1.3 * before
+    assert app.window.width() == 1280
 
 
 def practice(app, you, kind, number):

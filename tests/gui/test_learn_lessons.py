@@ -26,7 +26,9 @@ class Student:
 
     def start(self, number):
         self.learn.menu.aboutToShow.emit()
-        self.app.menu(self.learn.menu, self.learn.menu.actions()[number - 1].text()[1:])
+        self.app.menu(
+            self.learn.menu, self.learn.menu.actions()[number - 1].text().replace("&", "")
+        )
 
     def to_main_window(self):
         self.app.window.activateWindow()
@@ -192,9 +194,10 @@ def test_a_lesson_can_be_walked_to_its_end(app, walk):
     you = Student(app)
     you.start(WALKS.index(walk) + 1)
     assert not you.panel.next.isEnabled()
+    width = you.panel.width()
     for place, _ in enumerate(walk(you, app)):
         you.finish_step(place)
-        assert app.window.size().toTuple() == (1280, 720)
+        assert app.window.size().toTuple() == (1280, 720) and you.panel.width() == width
         assert you.panel.next.isEnabled() == (you.panel.next.text() == "Finish")
     assert you.panel.card.title.text() == "What to remember"
     app.click(you.panel.next)

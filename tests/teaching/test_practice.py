@@ -8,7 +8,7 @@ from sklearn import metrics as reference
 from core.errors import InputError
 from core.report.sheet import as_text
 from core.teaching.answers import Mark, check_number
-from core.teaching.pages import sheet_html
+from core.teaching.pages import sheet_pages
 from core.teaching.practice import KINDS, exercise
 from tests.teaching.arithmetic import check_arithmetic
 
@@ -137,11 +137,11 @@ def test_wilcoxon_answers_are_those_of_the_printed_table():
 
 
 def test_a_sheet_has_each_variant_and_the_answers_only_in_its_key():
-    variants, key = sheet_html("kappa", range(7, 10)).split("Answer key")
-    for number in (7, 8, 9):
+    *pages, key = sheet_pages("kappa", range(7, 10))
+    for number, page in zip((7, 8, 9), pages, strict=True):
         kappa = exercise("kappa", number).questions[-1].shown
-        assert f"Kappa, exercise {number}" in variants
-        assert kappa in key and kappa not in variants
+        assert f"Kappa, exercise {number}" in page
+        assert kappa in key and kappa not in page
 
 
 def test_a_number_out_of_range_is_refused():
