@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from core.errors import InputError, Progress
 from core.parallel import CORES
 from core.reading.containers import Text
+from core.reading.habits import MISSING, PERHAPS_MISSING
 from core.reading.table import Column
 from core.text import counted, parse_number
 
@@ -31,7 +32,10 @@ WHOLE_BYTES = range(5 << 20, 1 << 30)
 _BLOCK_BYTES_PER_COLUMN = 8 << 10
 _JUDGED_ROWS = 400
 _SMALL_TABLE_ROWS = 100
-_NO_NUMBER = ("", "NA", "N/A", "NaN", "nan", "null", "NULL", "None", "?", "#N/A")
+_WIDE_TABLE_COLUMNS = 100
+_NO_NUMBER = frozenset(
+    ["NaN", "None", *MISSING, *PERHAPS_MISSING, *map(str.upper, MISSING | PERHAPS_MISSING)]
+)
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,8 @@ def _storage(body: Body, place: int) -> _Storage:
     # 007 is text, and so is an id with more digits than a float holds.
     number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})(?:{mark}\d*)?(?:[eE][-+]?\d+)?")
     # In a small table numbers keep their spelling: 1.000 may be a count.
-    if distinct and len(cells) > _SMALL_TABLE_ROWS and all(map(number.fullmatch, distinct)):
+    large = len(cells) > _SMALL_TABLE_ROWS or body.width > _WIDE_TABLE_COLUMNS
+    if distinct and large and all(map(number.fullmatch, distinct)):
         return _Storage.NUMBERS
     return _text_storage(cells)
 
@@ -129,6 +134,7 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
     plain = (
         body.text.size in WHOLE_BYTES
         and _Storage.MANY_TEXTS not in storage
+        and body.width <= _WIDE_TABLE_COLUMNS
         and body.first_line == len(body.above) + 1
         and all(len(row) <= body.width for row in body.above)
     )
@@ -138,7 +144,7 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
     skipped = next((place for place, row in enumerate(body.above) if not row), len(body.above))
     early = body.above[skipped:]
     words = [cell for row in early for cell in row if parse_number(cell) is None]
-    options = _options(storage, [*_NO_NUMBER, *words])
+    options = _options(storage, words)
     options |= {"skiprows": skipped, "skipinitialspace": any(storage)}
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -152,9 +158,14 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
     return [[piece] for piece in pieces]
 
 
-def _options(storage: list[_Storage], missing: Sequence[str]) -> dict[str, Any]:
+def _options(storage: list[_Storage], ignored: Sequence[str] = ()) -> dict[str, Any]:
+    """`ignored` are more words that leave a column of numbers one of numbers."""
+    if not any(storage):
+        return {"na_values": [*_NO_NUMBER, *ignored]}
+    # pandas prepares each column's list by itself, which in a wide table takes seconds.
+    missing = [*(_NO_NUMBER if len(storage) <= _WIDE_TABLE_COLUMNS else ("", "NA")), *ignored]
     return {
-        "dtype": {place: kind.value for place, kind in enumerate(storage) if kind} or None,
+        "dtype": {place: kind.value for place, kind in enumerate(storage) if kind},
         "na_values": {place: missing for place, kind in enumerate(storage) if not kind},
     }
 
@@ -207,7 +218,7 @@ def _started(
 def _parse(block: bytes, body: Body, storage: list[_Storage]) -> list[_Piece]:
     # A first row of our own sets the width, and keeps pandas from reading 007 as 7 in categories.
     guard = body.separator.join('""' if kind else "0" for kind in storage) + "\n"
-    options = _options(storage, _NO_NUMBER)
+    options = _options(storage)
     options |= {"skipinitialspace": b" " in block, "low_memory": False}
     return _pieces(_read_csv(io.BytesIO(guard.encode() + block), body, options), storage, 1)
 

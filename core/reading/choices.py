@@ -67,6 +67,9 @@ class Use:
     label: str | None = None
 
 
+_UNCALLED_FOR = Use(Role.UNUSED, "Nothing calls for it.")
+
+
 @dataclass(frozen=True)
 class Question:
     """Something that the file cannot tell. The reading goes on with a best guess."""
@@ -133,7 +136,7 @@ class Plan:
         self.uses[column.name] = Use(role, reason)
 
     def use(self, column: Column) -> Use:
-        return self.uses.get(column.name, Use(Role.UNUSED, "Nothing calls for it."))
+        return self.uses.get(column.name, _UNCALLED_FOR)
 
     @property
     def free(self) -> list[Column]:

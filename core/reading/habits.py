@@ -33,7 +33,7 @@ _HABITS = {
     "confidence": "confidence conf prob proba probability confianca",
     # Numbers that stand beside scores or results, and are neither.
     "aside": """threshold cutoff loss error residual time timestamp date year month day epoch age
-        sex gender idade sexo""",
+        sex gender level unnamed idade sexo""",
     "size": """n m d no size instances examples samples cases features attributes attrs dim
         dimensions classes ir support pvalue instancias atributos""",
     # The names of two columns that each hold one class's scores.

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from core import limits
 from core.reading.choices import Kind, Plan, Question, Reading, Role, Source
+from core.reading.class_columns import sums_to_one
 from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says
 from core.reading.joining import are_score_lists, shared_id
 from core.reading.matrix import looks_like_matrix, names_costs
@@ -42,7 +44,7 @@ def _kind_of(source: Source) -> Kind:
     lone_scores = len(columns) == 1 and columns[0].numeric and len(columns[0].labels) not in (1, 2)
     if lone_scores or are_score_lists([column for column in columns if column.named]):
         return Kind.SCORES
-    if _is_declared_data_set(table):
+    if _is_declared_data_set(table) or _has_only_features(table):
         return Kind.DATASET
     return Kind.RESULTS if _is_results(table) else Kind.PREDICTIONS
 
@@ -56,8 +58,20 @@ def _is_declared_data_set(table: Table) -> bool:
     if any(only_says(column.name, "model") for column in table.columns) and _is_results(table):
         return False
     # Among many features, one may be called "score".
-    outputs = ("predicted", "score") if len(table.columns) <= 4 else ("predicted",)
-    return not any(mentions(column.name, *outputs) for column in table.columns)
+    possible = table.columns if len(table.columns) <= 4 else table.columns[-1:]
+    has_scores = any(mentions(column.name, "score") for column in possible)
+    return not has_scores and not any(mentions(c.name, "predicted") for c in table.columns)
+
+
+def _has_only_features(table: Table) -> bool:
+    """A class beside more columns than there could be models, and no probabilities among them."""
+    columns = table.columns
+    if len(columns) <= limits.MODELS + 1 or any(map(named_as_truth, columns)):
+        return False
+    if any(mentions(column.name, "score", "predicted") for column in columns):
+        return False
+    numeric = [column for column in columns if column.in_unit_range and not named_as_class(column)]
+    return any(map(named_as_class, columns)) and not (numeric and sums_to_one(numeric))
 
 
 def _is_results(table: Table) -> bool:

@@ -90,8 +90,10 @@ def _find_row_labels(plan: Plan) -> None:
 
 def _outcome_columns(table: Table) -> list[Column]:
     """TP, FN, FP and TN, in a table that has one matrix on each row."""
+    if len(table.columns) > len(_OUTCOMES) + 1:
+        return []
     found = [column for name in _OUTCOMES if (column := table.find(name))]
-    return found if len(found) == len(_OUTCOMES) and len(table.columns) <= 5 else []
+    return found if len(found) == len(_OUTCOMES) else []
 
 
 def looks_like_matrix(table: Table) -> bool:

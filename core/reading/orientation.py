@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data import Model, Predictions
+from core.data import Floats, Integers, Mask, Model, Predictions
 from core.labels import conventional_positive, find_label
-from core.reading.choices import Plan, Question, Reading
+from core.reading.choices import CHOSEN, Plan, Question, Reading
 from core.reading.habits import mentions
 from core.reading.table import SAMPLE_ROWS, Column
 from core.reading.truth import high_side
@@ -26,7 +26,9 @@ def oriented(plan: Plan, column: Column, model: Model, classes: int) -> Model:
     if classes == 2 and high is not None:
         return replace(model, scores={high: scores})
     top = 100 if scores.max() > 1 else 1
-    if scores.max() > 100 or scores.min() < top / classes - 0.005 or np.ptp(predicted) == 0:
+    if scores.max() > 100 or scores.min() < top / classes - 0.005:
+        return model
+    if np.ptp(predicted) == 0 and not mentions(column.name, "confidence", "predicted"):
         return model
     finding = f"{quoted(column.name)} is the confidence in whichever class is predicted."
     if classes > 2:
@@ -65,6 +67,27 @@ def choose_positive(
     else:
         reading.notes.append(f"The rarer class, {quoted(classes[rarest])}, is taken as positive.")
     return classes[rarest]
+
+
+def _rises_with_being_right(scores: Floats, right: Mask) -> bool:
+    if min(right.sum(), (~right).sum()) < 5 or np.ptp(scores) == 0:
+        return False
+    return bool(np.corrcoef(scores, right)[0, 1] * np.sqrt(len(scores)) > 1.5)
+
+
+def ask_about_certainty(plan: Plan, column: Column, model: Model, truth: Integers) -> None:
+    """A score that is high for sure predictions of either class, on a scale of its own."""
+    if None not in model.scores or model.predicted is None or plan.use(column).reason == CHOSEN:
+        return
+    step = max(len(truth) // (10 * SAMPLE_ROWS), 1)
+    scores, predicted, truth = model.scores[None][::step], model.predicted[::step], truth[::step]
+    sides = [predicted == code for code in (0, 1)]
+    if all(_rises_with_being_right(scores[side], (truth == predicted)[side]) for side in sides):
+        plan.ask(
+            f"{quoted(column.name)} seems to say how sure each prediction is, whichever its class. "
+            "Is it a score of the positive class?",
+            "--score COL if it is, or --ignore COL",
+        )
 
 
 def ask_about_distances(

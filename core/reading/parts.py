@@ -1,7 +1,8 @@
 """Cuts tables of predictions into parts, one for each stacked model, and lines their rows up."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,7 @@ class Part:
     def size(self) -> int:
         return self.plan.table.rows if self.rows is None else len(self.rows)
 
-    @property
+    @cached_property
     def truth(self) -> Column:
         return self.plan.having(Role.TRUTH)[0]
 
@@ -50,9 +51,18 @@ class Part:
     def title(self) -> str:
         return quoted(self.stacked_as) if self.stacked_as else self.plan.table.name
 
+    @cached_property
+    def _outputs(self) -> dict[tuple[Role, str], list[Column]]:
+        found = defaultdict(list)
+        for column in self.plan.having(Role.SCORE, Role.PREDICTED):
+            use = self.plan.use(column)
+            found[use.role, use.model].append(column)
+        return found
+
     def columns(self, role: Role, model: str | None = None) -> list[Column]:
+        """The scores or the predicted classes of one model, or of all."""
         wanted = self.models.values() if model is None else [self.models[model]]
-        return [c for c in self.plan.having(role) if self.plan.use(c).model in wanted]
+        return [column for name in wanted for column in self._outputs.get((role, name), ())]
 
 
 def parts_of(reading: Reading, plans: list[Plan]) -> list[Part]:
@@ -164,7 +174,9 @@ def line_up(reading: Reading, parts: list[Part], truths: list[Integers]) -> None
         raise errors[0]
     sizes = listed(f"{part.title} has {part.size:,}" for part in parts)
     problem = f"The models do not have the same number of rows ({sizes}), and no id pairs them."
-    raise InputError(problem, flag="--id COL")
+    stacked = any(part.stacked_as for part in parts)
+    flag = "--id COL, or --ignore COL if it names no models" if stacked else "--id COL"
+    raise InputError(problem, flag=flag)
 
 
 def _ways_to_pair(parts: list[Part]) -> list[list[list[Integers]]]:

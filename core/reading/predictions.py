@@ -8,7 +8,12 @@ from core.data import Integers, Mask, Model, Predictions
 from core.errors import InputError
 from core.reading.choices import Origin, Plan, Reading, Role
 from core.reading.folds import fold_columns, read_folds
-from core.reading.orientation import ask_about_distances, choose_positive, oriented
+from core.reading.orientation import (
+    ask_about_certainty,
+    ask_about_distances,
+    choose_positive,
+    oriented,
+)
 from core.reading.parts import Part, line_up, parts_of
 from core.reading.table import Column
 from core.reading.vocabulary import Vocabulary
@@ -89,6 +94,9 @@ def _oriented(reading: Reading, parts: list[Part], predictions: Predictions) -> 
         else model
         for model in predictions.models
     )
+    for model in predictions.models:
+        if model.name in lone:
+            ask_about_certainty(*lone[model.name], model, predictions.truth)
     reading.positive = choose_positive(reading, predictions, named - {None})
     ask_about_distances(reading, predictions, {name: own[1] for name, own in lone.items()})
     return predictions

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from string import digits
 
 import numpy as np
 
@@ -197,10 +198,15 @@ def _find_named_scores(plan: Plan, truth: Column) -> None:
             continue
         if mentions(column.name, "truth") and mentions(column.name, "class"):
             plan.give(column, Role.UNUSED, "It is made from the true class.")
+        elif mentions(column.name, "spread"):
+            plan.give(column, Role.UNUSED, "It is the spread of a score.")
         elif column.numeric or _says_only_score(column):
             named.append(column)
     features = [column for column in plan.free if column.numeric and column not in named]
     plain = [column for column in named if column.in_unit_range or _says_only_score(column)]
+    if len(features) > 1:
+        # Among features, whole numbers under "score" or "P" may be one more.
+        plain = [c for c in plain if c.fractional or c.in_unit_range or not c.numeric]
     if features and (plain or plan.having(Role.SCORE)):
         # Beside a model's own columns, credit_score is a feature.
         named = [c for c in named if c in plain or mentions(c.name, "learner")]
@@ -269,7 +275,7 @@ def _find_unnamed_outputs(plan: Plan, truth: Column) -> None:
     free = [column for column in plan.free if not column.sample.blank().all()]
     found = free
     if named_as_truth(truth) or _learners(plan):
-        found = [column for column in free if not only_says(column.name, "aside")] or free
+        found = [c for c in free if not only_says(c.name.rstrip(digits + "."), "aside")] or free
     labels = [
         column
         for column in found

@@ -47,6 +47,9 @@ def _marks_training_rows(column: Column) -> bool:
 def fold_reason(column: Column) -> str:
     if only_says(column.name, "fold", "repeat"):
         return "Its name says so."
+    of_cases = mentions(column.name, "truth", "class", "predicted", "score")
+    if "fold" in words(column.name) and not (of_cases or names_a_fold(column.name)):
+        return "Its name says so."
     values = [column.text(row) for row in range(min(len(column.values), 50))]
     if not mentions(column.name, "truth", "class", "predicted") and all(map(names_a_fold, values)):
         return "Its values name folds."

@@ -17,7 +17,7 @@ from core.text import listed, parse_number, quoted, unused_name
 _FOOTER_ROWS = 12
 _STATISTIC = re.compile(r"\d\d%|p[- _]?val\w*|w\W+[tdl]\W+[tdl]", re.I)
 _PART = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_WRAPPER = re.compile(r"np\.float\d+|array|tensor|dtype=\w+")
+_WRAPPER = re.compile(r"np\.(?:float|int)\d+|array|tensor|dtype=\w+")
 _VECTOR = re.compile(rf"[\s\[({{]*(?:\*?{_PART}(?:[\s,;()\]}}]+|$))+")
 
 

@@ -65,12 +65,23 @@ def high_side(scores: Floats, codes: Integers) -> int | None:
     return int(present[0]) if second.max() <= first.min() and second.min() < first.max() else None
 
 
+def _other_numbers(column: Column, plan: Plan) -> list[Column]:
+    return [other for other in plan.table.columns if other.numeric and other is not column]
+
+
+def _is_most_probable(column: Column, plan: Plan, share: float) -> bool:
+    return any(
+        len(group.columns) > 1 and agreement_with_largest(group.columns, column) >= share
+        for group in named_groups(_other_numbers(column, plan), classes_of(column))
+    )
+
+
 def _follows_from_scores(column: Column, plan: Plan) -> bool:
     """Whether it agrees with a cut on a score, or with the most probable class."""
-    numeric = [other for other in plan.table.columns if other.numeric and other is not column]
-    for group in named_groups(numeric, classes_of(column)):
-        if len(group.columns) > 1 and agreement_with_largest(group.columns, column) > 0.995:
-            return True
+    # Rounded probabilities can tie.
+    if _is_most_probable(column, plan, 0.995):
+        return True
+    numeric = _other_numbers(column, plan)
     codes = column.sample.keys()[0]
     scores = [other for other in numeric if mentions(other.name, "score", "predicted")]
     unnamed = [other for other in numeric if other.fractional or not other.named][:20]
@@ -150,11 +161,15 @@ def _detected(plan: Plan) -> tuple[Column, str]:
         predicted.append(impostor)
         named.remove(impostor)
         others.remove(impostor)
+    matching = [c for c in others if any(shares_labels(c, guess) for guess in predicted)]
+    if named and (followed := _followed_instead(named, matching, predicted)):
+        _ask(plan, [*named, followed])
+        return followed, "A guess: the predictions follow it."
     if named:
         chosen = _one_of(plan, named, predicted)
         if not predicted and plan.table.rows >= 5 * CONVINCING_ROWS and _is_half_cut(chosen, plan):
             plan.ask(
-                f"{quoted(chosen.name)} is exactly what the scores say at 0.5, as a prediction is. "
+                f"{quoted(chosen.name)} is just what the scores say, as a prediction is. "
                 "Is it really the true class?",
                 "--truth COL",
             )
@@ -163,10 +178,20 @@ def _detected(plan: Plan) -> tuple[Column, str]:
         # Its values are no classes, which find_truth will say.
         if only_says(column.name, "truth", "class") and not column.labels:
             return column, "Its name says so."
-    matching = [c for c in others if any(shares_labels(c, guess) for guess in predicted)]
     if len(matching) == 1:
         return matching[0], "It has the same classes as the predictions."
     return _by_values(plan, matching or unnamed, predicted)
+
+
+def _followed_instead(
+    named: list[Column], matching: list[Column], predicted: list[Column]
+) -> Column | None:
+    """A column that the predictions follow, where they follow none that is named as a class."""
+
+    def is_followed(column: Column) -> bool:
+        return _agreement(column, predicted) > _CONVINCING_AGREEMENT
+
+    return None if any(map(is_followed, named)) else next(filter(is_followed, matching), None)
 
 
 def _prediction_named_as_class(
@@ -215,6 +240,8 @@ def _by_values(plan: Plan, pool: list[Column], predicted: list[Column]) -> tuple
 
 
 def _is_half_cut(column: Column, plan: Plan) -> bool:
+    if _is_most_probable(column, plan, 1):
+        return True
     codes = column.sample.keys()[0]
     for score in plan.table.columns:
         if mentions(score.name, "score", "predicted") and score.in_unit_range and score.fractional:

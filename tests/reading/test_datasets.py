@@ -61,6 +61,14 @@ def test_ids_are_no_features_and_those_that_recur_are_kept_as_groups():
     assert reading.positive == "bad"
 
 
+def test_more_features_than_there_could_be_models_are_a_data_set():
+    genes = np.random.default_rng(0).random((20, 600)).round(3)
+    columns = {f"gene{place}": values for place, values in enumerate(genes.T)}
+    dataset = settled({**columns, "class": named(TRUTH[:20], "NA", "EU")}).dataset
+    assert np.array_equal([feature.values for feature in dataset.features], genes.T)
+    assert dataset.classes == ("EU", "NA")
+
+
 def test_rows_with_no_class_are_left_out():
     table = source("x,colour,class\n1,Red,a\n2,red ,\n3,Blue,b\n4,Red,a\n")
     reading = settled(replace(table, kind=Kind.DATASET))

@@ -33,6 +33,7 @@ BACK = slice(None, None, -1)
     "columns",
     [
         {"fold": FOLD},
+        {"outer_fold": FOLD},
         {"kfold": FOLD - 1},
         {"Resample": [f"Fold{fold:02}" for fold in FOLD]},
         {"id": [f"Fold{fold}" for fold in FOLD], ".row": ROW},

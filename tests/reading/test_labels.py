@@ -27,7 +27,7 @@ def test_different_classes(labels):
 
 def test_numbers_sort_as_numbers():
     ordered = ["-1", "2", "10", "Fold2", "fold10"]
-    assert sorted(reversed(ordered), key=natural_order) == ordered
+    assert sorted(ordered[::-1], key=natural_order) == ordered
 
 
 @pytest.mark.parametrize(

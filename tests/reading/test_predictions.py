@@ -122,6 +122,12 @@ ONE_MODEL = {
         "threshold": 0.5,
         "year": AGE,
     },
+    "left by pandas": {"Unnamed: 0.1": AGE, "level_0": SEX, "y_true": TRUTH, "rf": GOOD},
+    "a spread": {"y": TRUTH, "prob": GOOD, "prob_std": WEAK},
+    "one-hot cells": {
+        "y_true": [str([1 - code, code]) for code in TRUTH.tolist()],
+        "y_pred": [str([1 - score, score]) for score in GOOD.tolist()],
+    },
     "score of the true class": {"y_true": TRUTH, "prob": GOOD, "prob_true_class": WEAK},
     "right or wrong": {"true": TRUTH, "pred": SAID, "conf": CONFIDENCE, "correct": TRUTH == SAID},
     "text over lines": {"text": [f'a, "b"\nc {row}' for row in ROW], "label": TRUTH, "p": GOOD},
@@ -213,6 +219,11 @@ def test_three_classes(layout):
     assert reading.positive is None
 
 
+def test_the_confidence_of_a_model_that_predicts_one_class_only():
+    reading = settled({"y": TRUTH, "pred": 0 * TRUTH, "confidence": 1 - GOOD / 2})
+    assert score_of(reading, 0, "1") == pytest.approx(GOOD / 2)
+
+
 def test_a_confidence_among_three_classes_gives_no_curve():
     said = SHARES.argmax(axis=1)
     columns = {"true_name": SPECIES[KIND], "pred_idx": said, "pred_name": SPECIES[said]}
@@ -236,6 +247,11 @@ def test_a_confidence_among_three_classes_gives_no_curve():
         ({"label": TRUTH, "logit_0": -MARGIN, "logit_1": MARGIN}, "two models", "--score"),
         ({"y": TRUTH, "p_malignant": GOOD, "p_benign": NOT_GOOD}, "of 1 and 0", "--score"),
         (csv(dict(enumerate([TRUTH, GOOD, NOT_GOOD])), header=False), "of 1 and 0", "--score"),
+        ({"class": SPECIES[KIND], "lived": TRUTH, "pred": SAID}, '"class" or "lived"', "--truth"),
+        ({"response": SEX, "churn": TRUTH, "pred": SAID}, '"response" or "churn"', "--truth"),
+        ({"labels": SAID, "1": GOOD, "0": NOT_GOOD}, "as a prediction is", "--truth"),
+        ({"y": TRUTH, "pred": SAID, "score": abs(MARGIN)}, "how sure each prediction", "--ignore"),
+        ({"N": AGE, "P": AGE * 3 % 50, "K": BMI, "label": TRUTH}, "is a data set", "--score"),
         (stacked(epoch=(1, 2)), 'each value of "epoch"', "--model-column"),
     ],
 )
