@@ -44,6 +44,8 @@ class _Written:
 
 def subject_of(one: Assessment) -> str:
     pooled = ", all folds pooled" if one.predictions.folds else ""
+    if one.predictions.leave_one_out:
+        pooled = ", pooled over leave-one-out, which biases its curve and areas"
     return f"{one.name}, positive class {quoted(one.positive_label, 30)}{pooled}"
 
 

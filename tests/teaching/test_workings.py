@@ -8,7 +8,7 @@ from sklearn import metrics as reference
 
 from core.analysis.areas import SCORE_METRICS, of_positive
 from core.analysis.contenders import Field
-from core.data import Model, Predictions
+from core.data import Folds, Model, Predictions
 from core.errors import InputError
 from core.metrics.confusion import Confusion
 from core.metrics.table import METRICS
@@ -187,6 +187,12 @@ def test_tied_scores_make_one_sloping_step():
     steps = work(scored([3e-10, 2e-10], [2e-10, 1e-10]), "roc").steps
     assert [(step.fpr, step.tpr) for step in steps] == [(0, 0), (0, 0.5), (0.5, 1), (1, 1)]
     assert "slope" in steps[2].sentence
+
+
+def test_an_auc_pooled_over_leave_one_out_is_called_biased():
+    folds = Folds(np.arange(20), tuple(map(str, range(20))), np.zeros(20, dtype=int))
+    project = Project(predictions=scored().predictions.with_folds(folds, None))
+    assert "biases" in work(project, "auc").subject
 
 
 def three_class_project():
