@@ -108,7 +108,8 @@ def scores_point(scene: Scene) -> list[Layer]:
     ):
         own = np.maximum(x, cut) if side > 0 else np.minimum(x, cut)
         layers.append(Area(own, np.zeros(len(x)), up * np.repeat(shares, 2), style, opacity=0.55))
-        layers.append(Note(cut, up * height, counted(int(count), name), (side, 0), style))
+        corner = float(edges[-1 if side > 0 else 0])
+        layers.append(Note(corner, up * height, counted(int(count), name), (-side, 0), style))
     return _threshold_line(scene) + layers
 
 

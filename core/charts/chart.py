@@ -145,4 +145,6 @@ def guide(x: ArrayLike, y: ArrayLike, name: str = "") -> Line:
 
 
 def shortened(name: str, most: int = 32) -> str:
-    return name if len(name) <= most else f"{name[: most - 12]}…{name[-11:]}"
+    """Without its middle, since like names often differ only at the end."""
+    end = max(most // 3, 1)
+    return name if len(name) <= most else f"{name[: most - end - 1]}…{name[-end:]}"

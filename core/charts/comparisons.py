@@ -48,16 +48,12 @@ def paired_chart(project: Project, verdict: Verdict) -> Chart:
     means = verdict.means[verdict.order]
     layers.append(Line(places, means, None, "Mean", Weight.BOLD, dashed=False))
     room = max(70 // len(names), 4)
-    ticks = [(float(place), _cut(name, room)) for place, name in enumerate(names)]
+    ticks = [(float(place), shortened(name, room)) for place, name in enumerate(names)]
     direction = "higher" if verdict.higher_is_better else "lower"
     y_axis = Axis(verdict.metric or "Value", padded(float(values.min()), float(values.max()), 0.06))
     x_span = (-0.4, len(names) - 1 + 0.2 * max(len(names), 3))
     x_axis = Axis(f"From the best; {direction} is better", x_span, ticks, grid=False)
     return Chart(f"Each {noun}, paired", x_axis, y_axis, layers, legend=(1, 1))
-
-
-def _cut(name: str, most: int) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
 def _shown_pairs(verdict: Verdict) -> list[Pair]:
@@ -110,7 +106,7 @@ def ranks_chart(project: Project, verdict: Verdict) -> Chart:
         layers.append(Line([rank, rank, span[side]], [0, y, y], style, "", Weight.THIN, False))
         sides[side].append((y, f"{shortened(name, 28)} ({fixed(rank, 2)})"))
     for (start, end), row in zip(bars, bar_rows, strict=True):
-        ends, y = [ranks[start] - 0.006 * count, ranks[end] + 0.006 * count], -0.45 * (row + 1)
+        ends, y = [ranks[start] - 0.012 * count, ranks[end] + 0.012 * count], -0.45 * (row + 1)
         layers.append(Line(ends, [y, y], None, weight=Weight.BOLD, dashed=False))
         layers.append(Marks(ranks[start : end + 1], [y] * (end + 1 - start), size=6))
     bottom = top - math.ceil(count / 2)

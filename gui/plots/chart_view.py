@@ -94,7 +94,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self._moving = Sheet(self.box, self._paint_moving)
         self.sheets = [self._backdrop, self._moving]
         if ink is None:
-            for still in (self._backdrop, *self._axes.values()):
+            stills: list[QGraphicsItem] = [self._backdrop, *self._axes.values()]
+            for still in stills:
                 still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.box.sigResized.connect(self._fit_sheets)
         self.box.sigRangeChanged.connect(self._fit_sheets)

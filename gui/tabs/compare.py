@@ -51,7 +51,7 @@ class CompareTab(Tab[Compared]):
         picture = boxed(column(row(self.switch, None, self.export), self.panel, gap=0))
         above = split(Qt.Orientation.Horizontal, (picture, 3), (self.results, 2))
         self._below = self._build_tables()
-        halves = split(Qt.Orientation.Vertical, (above, 11), (self._below, 8))
+        halves = split(Qt.Orientation.Vertical, (above, 13), (self._below, 9))
         self.body.setLayout(column(self.controls, halves, grow=halves))
 
     def _build_tables(self) -> QWidget:

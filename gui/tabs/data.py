@@ -43,7 +43,7 @@ class _Shown:
 
 
 def _describe(project: Project, progress: Progress) -> _Shown:
-    if data := project.predictions or project.dataset:
+    if data := project.dataset or project.predictions:
         sentence = sentences.class_balance(data)
     elif results := project.reading and project.reading.results:
         models = counted(len(results.models), "model")
@@ -112,7 +112,7 @@ class DataTab(Tab[_Shown]):
         credits = [credit_for(one.path) for one in reading.sources] if reading else []
         notes = [*project.notes, *result.warnings] or ["Nothing is left out."]
         self.notes.setPlainText("\n".join(filter(None, [*notes, *credits])))
-        self.balance.show_data(project.predictions or project.dataset)
+        self.balance.show_data(project.dataset or project.predictions)
         self._show_file(reading)
         self._show_models(project)
 

@@ -87,12 +87,13 @@ class MatrixTab(Tab[_Shown]):
         self.switch.currentChanged.connect(self._show_table)
         self.table, self.notes = SheetTable("Matrices and classes"), Text(muted=True)
         self.table.row_chosen.connect(self._row_chosen)
+        self.table.row_opened.connect(self._row_opened)
         self.table.menu_opening.connect(
             lambda menu: self.offer_working(menu, "per_class", self._name)
         )
         matrices = split(Qt.Orientation.Horizontal, (self.confusion, 6), (self.costs, 4))
         tables = boxed(column(self.switch, self.table, self.notes, grow=self.table, gap=0))
-        left = split(Qt.Orientation.Vertical, (matrices, 3), (tables, 2))
+        left = split(Qt.Orientation.Vertical, (matrices, 4), (tables, 3))
         right = self._build_metrics()
         self.body.setLayout(row(split(Qt.Orientation.Horizontal, (left, 11), (right, 5))))
 
@@ -147,6 +148,12 @@ class MatrixTab(Tab[_Shown]):
         if self.switch.view == _SIDE_BY_SIDE:
             name = self.table.sheet.rows[place][0].text
             self.desk.document.look(lambda project: with_focus(project, name))
+
+    def _row_opened(self, place: int) -> None:
+        if self.switch.view == _PER_CLASS:
+            self.desk.working_wanted.emit("per_class", self._name, "")
+        else:
+            self._row_chosen(place)
 
     @property
     def _name(self) -> str:

@@ -57,7 +57,7 @@ class ConfusionEditor(_Editor):
     def __init__(self, tab: Tab[Any]) -> None:
         super().__init__(tab, "Confusion matrix")
         self._one: Contender | None = None
-        self.chooser, self.shown = Choice("Matrix shown", 3), Choice("Cells show", 5)
+        self.chooser, self.shown = Choice("Matrix shown", 5), Choice("Cells show", 5)
         self.chooser.on_choice(lambda name: tab.desk.document.look(lambda p: with_focus(p, name)))
         self.shown.offer(list(Shown), Shown.COUNTS)
         self.new = button("New", tab.desk.type_matrix, "Type another matrix to compare with this")

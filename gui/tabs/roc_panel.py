@@ -35,7 +35,7 @@ class PointPanel(QWidget):
         self.rule, self.share = Choice("Rule for the threshold"), Field("The rule's share", 3.4)
         self.model, self.threshold = Choice("Model"), Field("Threshold", 5.5)
         self.ratio = Field("False alarms that one miss costs", 3.4)
-        self.prevalence = Field("Share of positives in use", 5.5, "As in the file")
+        self.prevalence = Field("Share of positives in use", 5.5, "As counted")
         self.prevalence.setToolTip("Carried through precision, NPV and cost")
         self.matrix = MatrixGrid("Matrix at the threshold", compact=True)
         self.metrics = SheetTable("Metrics at the threshold", most_rows=len(POINT_KEYS))
@@ -49,8 +49,11 @@ class PointPanel(QWidget):
             ("&Prevalence", self.prevalence),
         )
         self._focus_by_label(self.rule, self.threshold, self.ratio)
+        hint = "How the curve is built, and the formula of any figure here"
+        self.working = button("Show the working", self._show_working, hint)
+        title = row(heading("Operating point"), None, self.working)
         parts = (self._form, self.cap, row(self.use_safe, None), self.matrix, self.metrics, None)
-        self.setLayout(row(scrolling(boxed(column(heading("Operating point"), *parts, gap=5)))))
+        self.setLayout(row(scrolling(boxed(column(title, *parts, gap=5)))))
         self._connect()
 
     def _focus_by_label(self, *fields: QWidget) -> None:
@@ -72,6 +75,11 @@ class PointPanel(QWidget):
     @property
     def _topic(self) -> tuple[str, str]:
         return POINT_KEYS[self.metrics.current_row or 0], self.model.value
+
+    def _show_working(self) -> None:
+        of_curve = self.metrics.current_row is None and self._one is not None and self._one.curve
+        key, name = self._topic
+        self._tab.desk.working_wanted.emit("roc" if of_curve else key, name, "")
 
     def present(self, result: Quick) -> None:
         one = self._one = result.scene.focus

@@ -70,10 +70,11 @@ class Choice(QComboBox):
         """A long name gives up its middle, where Qt would cut off its end."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        room = self.width() - 28
+        room = self.width() - 24
         text = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
         option.currentText = text
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

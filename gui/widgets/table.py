@@ -99,7 +99,7 @@ class Table(QTableView):
 
     def size_rows(self) -> None:
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(theme.em(self, 1.4))
+        self.verticalHeader().setDefaultSectionSize(theme.em(self, 1.3))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
