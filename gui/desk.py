@@ -44,8 +44,14 @@ class Desk(QObject):
         self.tab_wanted.emit("Matrix")
 
     def type_results(self) -> None:
-        self.document.edit("New table", lambda project: with_results(project, blank_results()))
-        self.tab_wanted.emit("Compare")
+        def start() -> None:
+            self.document.edit("New table", lambda project: with_results(project, blank_results()))
+            self.tab_wanted.emit("Compare")
+
+        if self.document.project.results is None:
+            start()
+        else:
+            self.opener.before_replacing(start)
 
     @property
     def ways_in(self) -> dict[str, Callable[[], None]]:

@@ -22,7 +22,7 @@ from gui.tabs.tab import Tab
 from gui.widgets.controls import Switch, button, menu_button
 from gui.widgets.labels import Elided, Text
 from gui.widgets.layouts import boxed, column, row, split
-from gui.widgets.messages import EmptyState
+from gui.widgets.messages import EmptyState, Offers
 from gui.widgets.sheet_table import FORM_NAMES, SheetTable, copy_as
 from gui.widgets.swatch import swatch
 
@@ -78,6 +78,12 @@ class CompareTab(Tab[Compared]):
 
     def has_content(self, project: Project) -> bool:
         return project.results is not None or len(project.model_names) > 1
+
+    def nearest_way(self, project: Project) -> tuple[str, Offers]:
+        if project.dataset or not project.model_names:
+            return super().nearest_way(project)
+        add = {"Add a file…": self.desk.opener.choose_more_files}
+        return "One model is open. Add another's predictions for the same cases.", add
 
     def work(self, project: Project) -> Callable[[Progress], Compared]:
         return partial(compare_results.compare, project, self._picture, self._pair, self._result)

@@ -14,7 +14,7 @@ from gui.desk import Desk
 from gui.document import Change
 from gui.widgets.controls import Field, button
 from gui.widgets.layouts import boxed, column
-from gui.widgets.messages import Answer, EmptyState, Notice, Problem
+from gui.widgets.messages import Answer, EmptyState, Notice, Offers, Problem
 
 T = TypeVar("T")
 # After this long, what is on screen is marked as out of date.
@@ -61,6 +61,13 @@ class Tab(QWidget, Generic[T]):
         """The pictures now shown, by name, the main one first."""
         return {}
 
+    def nearest_way(self, project: Project) -> tuple[str, Offers]:
+        """How what is already open can give this tab, while it is empty, what it needs."""
+        if project.dataset is None:
+            return "", {}
+        go = {"Run an experiment": lambda: self.desk.tab_wanted.emit("Experiment")}
+        return "The open data set has features. An experiment makes models from them.", go
+
     def pause(self) -> None:
         """Stops work that only this tab's display needs."""
         self._runner.drop()
@@ -72,6 +79,7 @@ class Tab(QWidget, Generic[T]):
         project = self.project
         self.pause()
         if not self.has_content(project):
+            self.empty.nearest.say(*self.nearest_way(project))
             self._pages.setCurrentWidget(self.empty)
             return
         self._pages.setCurrentWidget(self._content)

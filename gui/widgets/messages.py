@@ -157,5 +157,8 @@ class EmptyState(QWidget):
         for label in (self.title, self.detail):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = [button(label, act) for label, act in offers.items()]
-        parts = (None, self.title, self.detail, row(None, *buttons, None), None, None)
+        self.nearest = Notice("accent")
+        self.nearest.label.setWordWrap(False)
+        ways = (row(None, *buttons, None), row(None, self.nearest, None))
+        parts = (None, self.title, self.detail, *ways, None, None)
         self.setLayout(column(*parts, margin=40, gap=12))

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from core.reading import importer
 from tests.gui.driver import by_name, shown, titles
-from tests.gui.samples import TUMOURS, TWENTY_SCORES, scores_csv
+from tests.gui.samples import RARE_TUMOURS, TUMOURS, TWENTY_SCORES, scores_csv
 
 
 def aucs(app):
@@ -198,3 +198,12 @@ def test_an_empty_tab_says_what_it_needs(app, name):
     app.window.show_tab(name)
     assert app.tab.empty.isVisible()
     assert app.tab.empty.detail.text()
+
+
+def test_an_empty_tab_offers_the_nearest_way_from_what_is_open(app):
+    app.open(TWENTY_SCORES)
+    assert "One model is open" in app.go("Compare").empty.nearest.text()
+    app.drop(RARE_TUMOURS)
+    app.go("ROC")
+    app.press("Run an experiment")
+    assert app.window.tab_name == "Experiment"
