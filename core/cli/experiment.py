@@ -29,7 +29,7 @@ from core.experiment.setup import (
 from core.experiment.splits import features_of
 from core.parallel import CORES
 from core.project import Project
-from core.reading.choices import Kind
+from core.reading.choices import Kind, Reading
 from core.report import experiment_words as words
 from core.report.experiment_csv import write_predictions
 from core.report.experiment_findings import Finding, Findings, findings_of
@@ -136,6 +136,16 @@ def _setup(options: Namespace) -> Setup:
     )
 
 
+def _read(options: Namespace) -> Reading:
+    if any(map(is_project, options.files)):
+        raise InputError("An experiment takes a data set, not a project.")
+    try:
+        return read_files(options, Kind.DATASET, hashed=True).settled()
+    except InputError as error:
+        error.flag = error.flag.replace("--truth", "--target")
+        raise
+
+
 def run(options: Namespace) -> str:
     setup, inputs = _setup(options), [*options.files, *filter(None, [options.costs])]
     if options.threads < 1:
@@ -145,9 +155,7 @@ def run(options: Namespace) -> str:
             problem = "Predictions are written as .csv, and a whole project as .foldwise."
             raise InputError(problem, file=options.out.name, flag="--out FILE")
         check_target(options.out, inputs)
-    if any(map(is_project, options.files)):
-        raise InputError("An experiment takes a data set, not a project.")
-    reading = read_files(options, Kind.DATASET, hashed=True).settled()
+    reading = _read(options)
     project, notes = project_of(reading, options)
     dataset = project.dataset
     assert dataset is not None

@@ -91,10 +91,15 @@ def result_chart(findings: Findings, learner: Learner | None = None) -> Chart:
         if one.change and one.change.effect is not Effect.UNCLEAR:
             labels[row] += f"  {one.change.effect}"
     left, right = _span(ends, 0.04)
+    span = left, right + 0.22 * (right - left)
+    if len(set(ends)) == 1:
+        # A lone value gives the axis no scale.
+        right = ends[0]
+        span = padded(min(2 * right, 0), max(2 * right, 0)) if key == "mean_cost" else (0, 1.1)
     layers += [Note(right, -row, label, (1, 0)) for row, label in labels.items()]
     return Chart(
         "Each model against its plain learner" if findings.tested else "Each model's result",
-        Axis(_metric_axis(key), (left, right + 0.22 * (right - left))),
+        Axis(_metric_axis(key), span),
         _model_axis(models),
         layers,
         zooms=False,

@@ -57,13 +57,19 @@ def _change_cell(change: Change) -> Cell:
     if change.interval:
         low, high = map(_three_digits, change.interval)
         tip += f", with an interval from {low} to {high}"
-    return Cell(change.effect, tip=f"{tip}.", strong=change.effect is Effect.HELPS)
+    text = "not proven" if change.effect is Effect.UNCLEAR else change.effect
+    return Cell(text, tip=f"{tip}.", strong=change.effect is Effect.HELPS)
 
 
 def bootstrap_sheet(findings: Findings) -> Sheet | None:
     if all(one.error_632 is None for one in findings.models):
         return None
-    headers = ["Model", "Out-of-bag error", "Resubstitution error (optimistic)", ".632 error"]
+    headers = [
+        "Model",
+        "Out-of-bag error, by case",
+        "Resubstitution error (optimistic)",
+        ".632 error",
+    ]
     rows = [
         [
             Cell(one.name),

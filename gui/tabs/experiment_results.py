@@ -38,7 +38,8 @@ _OF_A_RUN = {
     SWEEP: (charts.sweep_chart, sheets.sweep_sheet),
 }
 _CAPTIONS = {
-    BOOTSTRAP: "The large mark is 0.632 × the out-of-bag error + 0.368 × the resubstitution error.",
+    BOOTSTRAP: "The large mark is 0.632 × the out-of-bag error + 0.368 × the resubstitution error. "
+    "Out of bag, each case counts once, so that error differs a little from 1 − accuracy.",
     LEARNING: f"Each point pools {SPLITS_PER_SHARE} splits, tested on the rows that do not train.",
     SWEEP: "MetaCost's points are labelled with what a miss costs over any other error.",
 }

@@ -33,7 +33,7 @@ REPEATS = 3
 # In a process of its own, so that loading scikit-learn is part of what is watched.
 _WATCHED_RUN = """
 from core.edits.experiment import with_setup
-from core.experiment.setup import Learner, Remedy, Validation
+from core.experiment.setup import Learner, Remedy, Scheme, Validation
 from gui.app import make_application, new_window, warm_up
 from resources.examples import FOLDER
 from tests.benchmark.bench_window import Watch
@@ -45,7 +45,7 @@ app = Driver(new_window(), None)
 app.drop(FOLDER / "rare_tumours.arff")
 everything = {"learners": tuple(Learner), "remedies": tuple(Remedy)}
 app.window.desk.document.look(
-    lambda project: with_setup(project, validation=Validation(repeats=1), **everything)
+    lambda project: with_setup(project, validation=Validation(Scheme.HOLD_OUT), **everything)
 )
 app.wait()
 watch = Watch()

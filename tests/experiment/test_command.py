@@ -106,7 +106,7 @@ def test_the_seed_decides_the_file(table):
         ("--set k=3", '"k" is not a setting'),
         ("--seed -1", "Seed: give a whole number from 0"),
         ("--target nothing", 'There is no column "nothing"'),
-        ("--target age", "continuous numbers"),
+        ("--target age", "cannot be the true class. Use --target COL."),
         ("--group nothing", 'no column "nothing" to group by'),
         ("--positive maybe", 'There is no class "maybe"'),
         ("--ignore age --ignore spend --ignore plan", "no feature to learn from"),

@@ -84,6 +84,7 @@ def test_the_models_reach_the_other_tabs_and_one_undo_takes_them_away(app, quick
 
 def test_a_cost_typed_here_is_the_matrix_tabs_and_marks_the_results_as_old(app, quick):
     app.press("Run 1 model")
+    assert quick.views.panel.chart.x.span == (0, 1.1)
     app.enter(quick.setup.ratio, "2,5")
     assert app.project.costs.matrix(["malignant", "benign"]).tolist() == [[0, 2.5], [1, 0]]
     assert "changed since" in quick.notice.text()
