@@ -92,8 +92,8 @@ class Contender:
 
     def merit(self, rule: Rule) -> float | None:
         if by_cost(rule):
-            cost = self.tally["mean_cost"].number
-            return None if cost is None else -cost
+            cost = self.tally["cost"].number
+            return None if cost is None else -cost / self.tally.confusion.total
         if self.rates is None:
             return None
         if rule.kind is RuleKind.EER and self.curve:
@@ -137,8 +137,16 @@ class Field:
         free = self.rule != self.project.rule
         merits = [(one, one.merit(self.rule)) for one in self.peers if free or not one.unmet]
         known = [(one, value) for one, value in merits if value is not None]
+        return sorted(known, key=lambda entry: self._standing(*entry), reverse=True)
+
+    def _standing(self, one: Contender, merit: float) -> list[float]:
+        """Those level under a cap or floor go by the other rate, as the rule does, then by cost."""
+        rule, (fpr, tpr) = self.rule, one.rates or (0.0, 0.0)
+        figures = [merit]
+        if not by_cost(rule):
+            figures += [tpr - fpr if rule.kind.takes_share else 0.0, one.merit(Rule()) or 0.0]
         # Rounded, so that float noise does not reorder those that are level.
-        return sorted(known, key=lambda entry: -float(f"{entry[1]:.13g}"))
+        return [float(f"{figure:.13g}") for figure in figures]
 
     @cached_property
     def focus(self) -> Contender | None:

@@ -82,9 +82,7 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
 def _criterion(field: Field) -> str:
     if not by_cost(field.rule):
         return _CRITERIA[field.rule.kind]
-    costs = field.project.costs.matrix(field.ranking[0][0].labels)
-    plain = np.array_equal(costs, 1 - np.eye(len(costs))) and field.project.prevalence is None
-    return "error rate" if plain else "mean cost"
+    return "error rate" if field.ranking[0][0].tally.counts_errors else "mean cost"
 
 
 def _errors(

@@ -1,15 +1,15 @@
 """Each model's operating point under the project's rule, and the decisions that follow."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from core.analysis.many_classes import MatrixSweep, least_expected_cost, most_likely
 from core.curves.curve import Curve
 from core.curves.rules import Rule, RuleKind, Stakes, allows, choose_threshold, negatives_needed
-from core.data import Integers, Mask, Model, Predictions, Score
-from core.metrics.confusion import Confusion, Outcomes
+from core.data import Floats, Integers, Mask, Model, Predictions, Score
+from core.metrics.confusion import Confusion, Costs, Outcomes
 from core.metrics.table import Tally
 from core.project import Project
 from core.text import UNDEFINED, percent
@@ -19,16 +19,25 @@ def against_rest(label: str) -> tuple[str, str]:
     return label, f"not {label}"
 
 
+@lru_cache(maxsize=4)
+def _cost_matrix(costs: Costs, labels: tuple[str, ...]) -> Floats:
+    """Shared by every tally, since for 1,000 classes it is a million cells."""
+    matrix = costs.matrix(labels)
+    matrix.flags.writeable = False
+    return matrix
+
+
 def tally_of(project: Project, confusion: Confusion, rows_per_case: float = 1.0) -> Tally:
     labels = confusion.labels
-    positive, costs = project.positive_in(labels), project.costs.matrix(labels)
+    positive, costs = project.positive_in(labels), _cost_matrix(project.costs, labels)
     return Tally(confusion, positive, costs, project.beta, rows_per_case, project.prevalence)
 
 
 def stakes_of(project: Project, labels: tuple[str, ...], rows_per_case: float = 1.0) -> Stakes:
     """For two classes."""
     positive = project.positive_in(labels)
-    tp, fn, fp, tn = project.costs.matrix([labels[positive], labels[1 - positive]]).ravel().tolist()
+    costs = _cost_matrix(project.costs, (labels[positive], labels[1 - positive]))
+    tp, fn, fp, tn = costs.ravel().tolist()
     return Stakes(tp, fn, fp, tn, project.prevalence, rows_per_case)
 
 
@@ -289,7 +298,11 @@ class Assessment:
 
     @cached_property
     def tally(self) -> Tally:
-        return tally_of(self.project, self.confusion, self.predictions.rows_per_case)
+        # Kept, so that dragging one model's threshold recomputes nothing for the others.
+        project, repeats = self.project, self.predictions.rows_per_case
+        point = (self.positive, self.model.reversed, self.point.threshold, self._by_expected_cost)
+        key = ("tally", point, project.costs, project.beta, project.prevalence, repeats)
+        return self.model.memo.latest(key, lambda: tally_of(project, self.confusion, repeats))
 
     @property
     def threshold_text(self) -> str:

@@ -20,7 +20,7 @@ def data_summary(project: Project) -> str:
     parts = []
     if project.reading:
         parts.append(listed((source.table.name for source in project.reading.sources), 3))
-    if data := project.predictions or project.dataset:
+    if data := project.dataset or project.predictions:
         parts.append(counted(data.rows, "row"))
     if project.predictions and project.predictions.folds:
         parts.append(counted(len(project.predictions.folds.names), "fold"))
@@ -71,7 +71,10 @@ def cost_sentence(peers: list[Contender]) -> str:
     key, unit = ("cost", "") if same_size else ("mean_cost", " a case")
     best, rival = filled[:2]
     cost, other = (amount(one.tally[key].number) for one in (best, rival))
-    if len(winners := cheapest(filled)) > 1:
+    winners = cheapest(filled)
+    if best.tally.counts_errors:
+        return _errors_sentence(winners, rival, same_size)
+    if len(winners) > 1:
         return f"{listed(one.name for one in winners)} cost the same, {cost}{unit}."
     sentence = f"{best.name} is cheapest: it costs {cost}{unit} against {other} for {rival.name}"
     errors, fewer = (one.tally["error_rate"].number or 0.0 for one in (best, rival))
@@ -80,6 +83,14 @@ def cost_sentence(peers: list[Contender]) -> str:
         if not best.tally.costs.diagonal().any():
             sentence += ": its errors are the cheaper kind"
     return sentence + "."
+
+
+def _errors_sentence(winners: list[Contender], rival: Contender, same_size: bool) -> str:
+    key, show = ("cost", amount) if same_size else ("error_rate", percent)
+    least, other = (show(one.tally[key].number) for one in (winners[0], rival))
+    if len(winners) > 1:
+        return f"{listed(one.name for one in winners)} make as many errors, {least}."
+    return f"{winners[0].name} makes the fewest errors: {least} against {other} for {rival.name}."
 
 
 def point_sentence(field: Field) -> str:

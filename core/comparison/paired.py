@@ -73,18 +73,18 @@ def chances(corrected: Outcome, negligible: float) -> Floats:
 
 def range_tail(q: Floats, models: int) -> Floats:
     """The chance that the range of so many standard normal values exceeds each q."""
-    z = np.linspace(-9, 9, 721)
-    distinct, back = np.unique(q, return_inverse=True)
+    # The trapezoid rule on so smooth a function is good to twelve digits with this step.
+    z, step = np.linspace(-12, 8, 161, retstep=True)
     above = ndtr(-z)
-    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-
-    def tail(width: float) -> float:
+    smallest_at = models * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * above ** (models - 1) * step
+    distinct, back = np.unique(q.round(12), return_inverse=True)
+    tails = []
+    for widths in np.array_split(distinct[:, None], len(distinct) // 1000 + 1):
         # Given the smallest value z, the chance that some other lies beyond z + width.
         with np.errstate(divide="ignore"):
-            beyond = -np.expm1((models - 1) * np.log1p(-ndtr(-z - width) / above))
-        return float(np.trapezoid(models * density * above ** (models - 1) * beyond, z))
-
-    return np.minimum([tail(width) for width in distinct.tolist()], 1.0)[back]
+            beyond = -np.expm1((models - 1) * np.log1p(-ndtr(-z - widths) / above))
+        tails.append((beyond * smallest_at).sum(axis=1))
+    return np.minimum(np.concatenate(tails), 1.0)[back]
 
 
 @lru_cache(maxsize=64)

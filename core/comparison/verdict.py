@@ -43,6 +43,16 @@ def known(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
 
 
+def _without_noise(estimate: Estimate, scale: float) -> Estimate:
+    """The mean of two differences that cancel is 0, not 5.55e-17."""
+
+    def cleaned(value: float) -> float:
+        return value if abs(value) > 1e-9 * scale else 0.0
+
+    typical, ends = estimate
+    return cleaned(typical), None if ends is None else (cleaned(ends[0]), cleaned(ends[1]))
+
+
 @dataclass(frozen=True, eq=False)
 class Verdict:
     """Arrays run over the models or over the pairs. A pair's difference is first minus second."""
@@ -280,4 +290,4 @@ class Pair:
         if not own.any():
             return 0.0, None
         estimate = median if verdict.deciding is Test.SIGN else hodges_lehmann
-        return estimate(own[own != 0], verdict.alpha)
+        return _without_noise(estimate(own[own != 0], verdict.alpha), float(abs(own).max()))

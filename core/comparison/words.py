@@ -236,8 +236,8 @@ def chances_sentence(pair: Pair) -> str:
         return ""
     first, neither, second = map(_chance, pair.chances)
     return (
-        f"Chances (Bayesian correlated t): {pair.a} better {first}, "
-        f"within ±{amount(pair.verdict.negligible)} {neither}, {pair.b} better {second}."
+        f"Chances (Bayesian correlated t): {first} that {pair.a} is better, {neither} that they "
+        f"are within ±{amount(pair.verdict.negligible)}, {second} that {pair.b} is better."
     )
 
 

@@ -14,6 +14,8 @@ RESAMPLES = 1000
 SEED = 0
 # In a class of no more rows than this, each score is a bin of its own.
 _EXACT_ROWS = 400
+# Up to this many, drawing each case is quicker than drawing each bin's count.
+_DRAWS_A_BIN = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,14 @@ def resampled_counts(
     """One row a resample. There are as many draws as cases, each standing for its rows."""
     rows = int(counts.sum())
     cases = max(round(rows / rows_per_case), 1)
-    drawn = random.multinomial(cases, counts / rows, resamples)
+    if cases > _DRAWS_A_BIN * len(counts):
+        drawn = random.multinomial(cases, counts / rows, resamples)
+    else:
+        cells = np.repeat(np.arange(len(counts)), counts)[
+            random.integers(rows, size=(resamples, cases))
+        ]
+        cells += len(counts) * np.arange(resamples)[:, None]
+        drawn = np.bincount(cells.ravel(), minlength=resamples * len(counts)).reshape(resamples, -1)
     return np.asarray(drawn * (rows / cases), dtype=np.float64)
 
 

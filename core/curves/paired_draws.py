@@ -139,12 +139,8 @@ def _samples(groups: Sequence[Integers]) -> list[Integers]:
 def _draw_into(
     extra: NDArray[np.float32], rows_per_case: float, random: np.random.Generator
 ) -> None:
-    rows = len(extra)
-    draws = max(round(rows / rows_per_case), 1)
-    batch = max(min(100_000 // rows, RESAMPLES), 16)
+    ones = np.ones(len(extra), dtype=np.intp)
+    batch = max(200_000 // len(extra), 16)
     for start in range(0, RESAMPLES, batch):
         part = extra[:, start : start + batch]
-        resamples = part.shape[1]
-        drawn = random.integers(rows, size=(draws, resamples)) * resamples + np.arange(resamples)
-        copies = np.bincount(drawn.ravel(), minlength=part.size).reshape(part.shape)
-        part[:] = copies * (rows / draws) - 1
+        part[:] = resampled_counts(ones, rows_per_case, random, part.shape[1]).T - 1

@@ -69,6 +69,12 @@ class Tally(Mapping[str, Value]):
         return replace(self, confusion=self.confusion.at_prevalence(self.positive, self.prevalence))
 
     @property
+    def counts_errors(self) -> bool:
+        """Whether the cost is just the number of errors."""
+        plain = np.array_equal(self.costs, 1 - np.eye(len(self.costs)))
+        return plain and not self._deployed("cost")
+
+    @property
     def cost_products(self) -> Floats:
         return np.asarray(self.confusion.counts * self.costs)
 
@@ -180,7 +186,7 @@ def _balanced_accuracy(tally: Tally) -> Value:
 
 
 def _cost(tally: Tally) -> float:
-    return float(tally.cost_products.sum())
+    return float(np.einsum("ij,ij->", tally.confusion.counts, tally.costs))
 
 
 def _mean_cost(tally: Tally) -> Value:

@@ -17,7 +17,7 @@ from core.data import Floats
 from core.errors import InputError
 from core.metrics.table import METRICS, Tally
 from core.metrics.value import Value, undefined
-from core.report.sheet import Cell, LazyRows, Sheet, inert, number_cell
+from core.report.sheet import Cell, LazyRows, Sheet, amounts_alike, inert, number_cell
 from core.text import UNDEFINED, amount, fixed, percent, quoted, span
 
 Intervals = Mapping[str, Mapping[str, Value]]
@@ -114,20 +114,28 @@ def _area_columns(field: Field, intervals: Intervals) -> list[_Column]:
 
 def _point_columns(field: Field) -> list[_Column]:
     def metric(key: str, one: Contender) -> Cell:
-        return number_cell(one.two_class_tally[key], METRICS[key].show)
+        return number_cell(one.two_class_tally[key])
 
-    names = {"recall": "TPR", "fpr": "FPR", "precision": "Precision"}
-    if all(len(one.labels) == 2 for one in field.contenders):
-        names["mean_cost"] = "Mean cost"
     prevalence = field.project.prevalence
-    if prevalence is not None:
-        for key in names.keys() & {"precision", "mean_cost"}:
-            names[key] += f" at {percent(prevalence)}"
-    columns = [_Column(name, partial(metric, key)) for key, name in names.items()]
-    return [_Column("Threshold", threshold_cell), *columns]
+    at = "" if prevalence is None else f" at {percent(prevalence)}"
+    names = {"recall": "TPR", "fpr": "FPR", "precision": f"Precision{at}"}
+    columns = [_Column("Threshold", threshold_cell)]
+    columns += [_Column(name, partial(metric, key)) for key, name in names.items()]
+    if all(len(one.labels) == 2 for one in field.contenders):
+        show = amounts_alike(one.tally["mean_cost"] for one in field.contenders)
+        cost = _Column(f"Mean cost{at}", lambda one: number_cell(one.tally["mean_cost"], show))
+        columns.append(cost)
+    return columns
 
 
 POINT_KEYS = ("recall", "fpr", "precision", "npv", "accuracy", "f1", "mean_cost")
+
+
+def _narrow_span(ends: tuple[float, float]) -> str:
+    """With as few places as tell the ends apart."""
+    low, high = ends
+    places = next((n for n in range(2, 6) if high - low >= 2 * 10**-n), 6)
+    return f"{fixed(low, places)}{' to ' if low < 0 else '–'}{fixed(high, places)}"
 
 
 def point_sheet(tally: Tally, held_out: Tally | None = None, costed: bool = True) -> Sheet:
@@ -136,12 +144,17 @@ def point_sheet(tally: Tally, held_out: Tally | None = None, costed: bool = True
     def row(key: str) -> list[Cell]:
         metric = METRICS[key]
         name = "TPR (recall)" if key == "recall" else tally.short_name_of(key)
-        cells = [Cell(name, tip=metric.meaning), number_cell(tally[key], metric.show)]
-        if held_out is None:
-            return [*cells, Cell(span(tally[key].interval))]
-        return [*cells, number_cell(held_out[key], metric.show)]
+        ends = tally[key].interval
+        cells = [
+            Cell(name, tip=metric.meaning),
+            number_cell(tally[key], metric.show),
+            Cell("" if ends is None else _narrow_span(ends), tip=span(ends)),
+        ]
+        return cells if held_out is None else [*cells, number_cell(held_out[key], metric.show)]
 
-    headers = ["Value", "95% interval"] if held_out is None else ["Apparent", "Held out"]
+    headers = ["Value", "95% interval"]
+    if held_out is not None:
+        headers = ["Apparent", "95% interval", "Held out"]
     rows = [row(key) for key in POINT_KEYS if costed or key != "mean_cost"]
     return Sheet("Operating point", ["", *headers], rows)
 

@@ -10,8 +10,8 @@ from core.analysis.sentences import cheapest
 from core.metrics.per_class import REPORT_RATES, class_report
 from core.metrics.table import METRICS, Tally
 from core.metrics.value import Value
-from core.report.sheet import Cell, Sheet, number_cell
-from core.text import amount, span
+from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
+from core.text import amount, fixed, span
 
 AXES = "actual \\ predicted"
 
@@ -57,12 +57,13 @@ def per_class_sheet(tally: Tally) -> Sheet:
 def side_by_side_sheet(peers: Sequence[Contender]) -> Sheet:
     keys = ("cost", "mean_cost", "accuracy", "error_rate", "precision", "recall", "f1", "kappa")
     winners = cheapest(list(peers)) if len(peers) > 1 else []
+    costs = {key: amounts_alike(one.tally[key] for one in peers) for key in ("cost", "mean_cost")}
 
     def row(one: Contender) -> list[Cell]:
         cells = [Cell(one.name, strong=one in winners)]
         for key in keys:
-            strong = one in winners and key in ("cost", "mean_cost")
-            cells.append(number_cell(one.tally[key], METRICS[key].show, strong))
+            strong = one in winners and key in costs
+            cells.append(number_cell(one.tally[key], costs.get(key, fixed), strong))
         return cells
 
     headers = ["Matrix", *(peers[0].tally.short_name_of(key) for key in keys)]

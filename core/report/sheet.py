@@ -4,13 +4,13 @@ import csv
 import io
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import overload
 
 from core.metrics.value import Value
-from core.text import UNDEFINED, fixed, span
+from core.text import UNDEFINED, alike, fixed, span
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ def number_cell(
         return Cell(show(number), number, strong=strong)
     interval = f"95% interval {span(value.interval)}" if value.interval else ""
     return Cell(show(value.number), value.number, value.note or interval, strong)
+
+
+def amounts_alike(values: Iterable[Value]) -> Callable[[float | None], str]:
+    """Shows the amounts of one column with the same places."""
+    show = alike(value.number for value in values if value.number is not None)
+    return lambda number: UNDEFINED if number is None else show(number)
 
 
 class LazyRows(Sequence[Sequence[Cell]]):

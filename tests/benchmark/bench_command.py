@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -44,6 +46,21 @@ def _foldwise(*arguments):
     return [sys.executable, ROOT / "main.py", *arguments]
 
 
+@contextmanager
+def _compiled_modules(folder):
+    """Both sides import from bytecode, as an installed program does, wherever this is run."""
+    with mock.patch.dict(os.environ, PYTHONPYCACHEPREFIX=folder, PYTHONDONTWRITEBYTECODE=""):
+        path = Path(folder, "first.csv")
+        _two_classes(100, 3).to_csv(path, index=False)
+        for command in (_foldwise("evaluate", path), _foldwise("compare", path), _script(path)):
+            _seconds(command)
+        yield
+
+
+def _script(path):
+    return [sys.executable, "-c", _SCRIPT, path]
+
+
 def _seconds(command):
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
@@ -76,7 +93,7 @@ def _many_classes(rows, classes):
 
 def _against_script(path, rows, goal, runs):
     _two_classes(rows, 3).to_csv(path, index=False)
-    commands = _foldwise("evaluate", path), [sys.executable, "-c", _SCRIPT, path]
+    commands = _foldwise("evaluate", path), _script(path)
     turns = [[_seconds(command) for command in commands] for _ in range(runs)]
     ours, theirs = np.min(turns, axis=0)
     work = f"foldwise evaluate, {rows // MILLION}M rows by 3 models"
@@ -107,7 +124,7 @@ def _shapes(path):
 
 
 def rows():
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, _compiled_modules(folder):
         path = Path(folder, "predictions.csv")
         yield from _against_script(path, MILLION, goal=4, runs=5)
         yield from _against_script(path, 10 * MILLION, goal=6, runs=1)

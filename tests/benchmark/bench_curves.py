@@ -56,7 +56,9 @@ def _against_scors(rows, ties):
     truth, outputs = scored(rows)
     (scores,) = outputs.values()
     scores = scores.round(3) if ties else scores
-    work = f"AUC + AP + EER, {rows // MILLION}M rows, {'1,000 distinct scores' if ties else 'no ties'}"
+    work = (
+        f"AUC + AP + EER, {rows // MILLION}M rows, {'1,000 distinct scores' if ties else 'no ties'}"
+    )
     if (scors := peer("scors")) is None:
         return Row(work, *best_of(lambda: _our_areas(truth, scores)), "scors", None)
 
@@ -64,7 +66,9 @@ def _against_scors(rows, ties):
         return scors.roc_auc(truth, scores), scors.average_precision(truth, scores)
 
     np.testing.assert_allclose(_our_areas(truth, scores)[:2], theirs())
-    ours, other = best_of(lambda: _our_areas(truth, scores), theirs, runs=3 if rows > MILLION else 9)
+    ours, other = best_of(
+        lambda: _our_areas(truth, scores), theirs, runs=3 if rows > MILLION else 9
+    )
     return Row(work, ours, "scors, AUC + AP", other, 2)
 
 
