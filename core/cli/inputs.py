@@ -172,7 +172,7 @@ def _saved_project(
     ]
     if not any(usable):
         raise InputError(f"This project shows nothing that {command} takes.", file=path.name)
-    if command == "evaluate":
+    if Kind.MATRIX not in kinds:
         project = replace(project, matrices={})
     if options.positive is not None:
         label = find_label(options.positive, project.classes)

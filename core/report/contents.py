@@ -9,7 +9,7 @@ from core.analysis import sentences
 from core.analysis.areas import Areas, auc_name
 from core.analysis.contenders import Contender, Field
 from core.analysis.uncertainty import cap_check, held_out_tally
-from core.charts.chart import Chart
+from core.charts.chart import Chart, Note
 from core.charts.comparisons import PICTURES, usual_picture
 from core.charts.matrices import confusion_heat, cost_heat
 from core.charts.scene import Scene
@@ -45,6 +45,7 @@ _MOST_IN_FULL = 4
 _MOST_CURVES = 8
 _MOST_CLASSES_IN_HALF = 4
 _MOST_CLASS_CURVES = 6
+_SMALL_VIEWS = ("PR", "Scores", "Cost", "Calibration")
 _WITH_MODELS_NUMBERS = (Section.SUMMARY, Section.CURVES, Section.MATRICES, Section.COMPARISON)
 
 
@@ -120,8 +121,8 @@ def _curves(subject: Subject) -> list[Block]:
     if len(scene.focus.labels) > 2:
         blocks += paragraphs(f'The curves are of "{scene.focus.positive_label}" against the rest.')
     blocks += _only_the_best(subject, _MOST_CURVES)
-    for names, wide in ((["ROC"], True), (["PR", "Scores", "Cost", "Calibration"], False)):
-        blocks += _figures([partial(VIEWS[name].chart, scene) for name in names], wide)
+    blocks += _figures([partial(VIEWS["ROC"].chart, scene)], wide=True)
+    blocks += _figures([partial(_small_chart, name, scene) for name in _SMALL_VIEWS], wide=False)
     blocks += fitted(curve_sheets.models_sheet(field, subject.intervals))
     if leader := scene.focus.assessment:
         held_out = held_out_tally(leader, subject.progress)
@@ -133,6 +134,12 @@ def _curves(subject: Subject) -> list[Block]:
     if len(field.peers) > 1:
         blocks += paragraphs(sentences.reigns_sentence(sentences.cost_reigns(field)))
     return blocks
+
+
+def _small_chart(view: str, scene: Scene) -> Chart:
+    """Less the notes at its operating point, which have no room. The tables give their numbers."""
+    chart = VIEWS[view].chart(scene)
+    return replace(chart, moving=[layer for layer in chart.moving if not isinstance(layer, Note)])
 
 
 def _curves_of_each_class(subject: Subject) -> list[Block]:

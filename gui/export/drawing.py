@@ -67,7 +67,9 @@ def drawing_of(chart: Chart, look: Look) -> Drawing:
     with QPainter(picture) as painter:
         painter.fillRect(QRectF(0, 0, look.width, height), Qt.GlobalColor.white)
         if below:
+            painter.save()
             legend.paint(painter, height - under)
+            painter.restore()
             chart = replace(chart, layers=[unnamed(layer) for layer in chart.layers])
         _plot(painter, chart, font, QRectF(0, 0, look.width, height - under))
     return Drawing(picture, look.width, height, chart.title)
@@ -107,5 +109,7 @@ def _ready_for_print(axis: AxisItem) -> None:
     ticks.setCosmetic(False)
     axis.setPen(line)
     axis.setTickPen(ticks)
+    # Setting the line's pen has recoloured the title.
+    axis.setTextPen(axis.textPen())
     # It centres its title only when it is resized.
     axis.resizeEvent()

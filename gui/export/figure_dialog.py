@@ -112,7 +112,7 @@ class FigureDialog(ExportDialog):
         self.resize(self.size().boundedTo(self.screen().availableSize() * 0.92))
 
     def _connect(self) -> None:
-        self._redraw = QTimer(self, singleShot=True, interval=120)
+        self._redraw = QTimer(self, singleShot=True, interval=80)
         self._redraw.timeout.connect(self._present)
         self.figure.on_choice(lambda _: self._choose_figure())
         self.format.on_choice(lambda _: self._choose_format())
@@ -133,7 +133,7 @@ class FigureDialog(ExportDialog):
 
     def _choose_format(self) -> None:
         self.suggest(self.figure.value, self.format.value or ".png")
-        self._redraw.start(0)
+        self._redraw.start()
 
     def _drawing(self) -> Drawing:
         """A new one each time: a recording cannot be replayed on two threads at once."""
@@ -147,7 +147,6 @@ class FigureDialog(ExportDialog):
         return drawing_of(replace(chart, title=self.title.text(), x=x, y=y), look)
 
     def _present(self) -> None:
-        self._redraw.setInterval(120)
         self.preview.drawing = drawing = self._drawing()
         self.preview.update()
         size = pictures.pixels_of(drawing, self.dots.value())

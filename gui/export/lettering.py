@@ -1,13 +1,14 @@
 """Fits a chart's words to a figure, which has no zoom or tooltip to fall back on."""
 
 import math
+import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from core.charts.chart import Area, Axis, Chart, Layer, Line, Marks
+from core.charts.chart import Area, Axis, Chart, Layer, Line, Marks, Note
 from core.text import in_reading_order
 from gui import theme
 from gui.plots.painting import paint_key
@@ -15,7 +16,9 @@ from gui.plots.painting import paint_key
 _LEGEND_MARGIN = 16
 _MOST_IN_LEGEND = 56
 _BETWEEN_TICKS = 5
-_TITLE_SCALE = 1.15
+_MARGINS = 32
+# The title's size over that of the other text, once it is rounded up to whole points.
+_TITLE_SCALE = 1.25
 
 Keyed = Line | Marks | Area
 
@@ -70,7 +73,8 @@ def with_fitted_texts(chart: Chart, metrics: QFontMetricsF, area: QRectF) -> Cha
 
     line = metrics.height()
     names = [metrics.horizontalAdvance(text) for _, text in chart.y.ticks or ()]
-    across = area.width() - max(names, default=0) - 5 * line
+    beside = max(max(names, default=0) + 2.4 * line, 4.3 * line)
+    across = area.width() - beside - _MARGINS
     if chart.right:
         across -= max((metrics.horizontalAdvance(t) for _, t in chart.right.ticks or ()), default=0)
     return replace(
@@ -78,6 +82,18 @@ def with_fitted_texts(chart: Chart, metrics: QFontMetricsF, area: QRectF) -> Cha
         title=fitted(chart.title, across / _TITLE_SCALE),
         x=axis(_with_spaced_ticks(chart.x, metrics, across), across),
         y=axis(chart.y, area.height() - 2 * line),
+        layers=[_wrapped(layer, metrics, across) for layer in chart.layers],
+    )
+
+
+def _wrapped(layer: Layer, metrics: QFontMetricsF, width: float) -> Layer:
+    if not isinstance(layer, Note) or "\n" in layer.text:
+        return layer
+    share = width / max(metrics.horizontalAdvance(layer.text), 1)
+    if share >= 1:
+        return layer
+    return replace(
+        layer, text=textwrap.fill(layer.text, max(int(0.9 * share * len(layer.text)), 12))
     )
 
 

@@ -14,6 +14,7 @@ from gui.export.drawing import UNITS_AN_INCH, Drawing
 
 PDF_DOTS_AN_INCH = 720
 _MOST_PIXELS = 64_000_000
+_PIXELS_A_STRIP = 3_000_000
 _INCHES_A_METRE = 1 / 0.0254
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -32,9 +33,16 @@ def as_image(drawing: Drawing, dots_an_inch: int) -> QImage:
     image = QImage(size, QImage.Format.Format_RGB32)
     if image.isNull():
         raise MemoryError
-    image.fill(Qt.GlobalColor.white)
-    with QPainter(image) as painter:
-        drawing.paint(painter, 0, 0, dots_an_inch / UNITS_AN_INCH)
+    # Painting holds the interpreter, so a large image goes in strips to keep the window moving.
+    strip = QImage(
+        size.width(), min(_PIXELS_A_STRIP // size.width(), size.height()), image.format()
+    )
+    for top in range(0, size.height(), strip.height()):
+        strip.fill(Qt.GlobalColor.white)
+        with QPainter(strip) as painter:
+            drawing.paint(painter, 0, -top, dots_an_inch / UNITS_AN_INCH)
+        with QPainter(image) as painter:
+            painter.drawImage(0, top, strip)
     image.setDotsPerMeterX(round(dots_an_inch * _INCHES_A_METRE))
     image.setDotsPerMeterY(round(dots_an_inch * _INCHES_A_METRE))
     return image
@@ -96,6 +104,8 @@ def as_svg(drawing: Drawing, prefix: str = "") -> str:
     svg = re.sub(r"<g [^>]*>\s*</g>\s*", "", svg[svg.index("<svg") :])
     # Quotation marks in text are escaped, so these match attributes only.
     svg = re.sub(r'(font-family="[^"]*)"', r'\1, Arial, sans-serif"', svg)
+    svg = svg.replace("<svg ", '<svg text-rendering="geometricPrecision" ', 1)
+    svg = svg.replace("<image ", '<image style="image-rendering:pixelated" ')
     return re.sub(r'( id="|="url\(#)', rf"\g<1>{prefix}", svg)
 
 

@@ -29,9 +29,10 @@ def ask(window: QWidget, text: str, answers: Mapping[str, Step]) -> None:
     steps = list(answers.values())
 
     def answered() -> None:
-        box.deleteLater()
         clicked = box.clickedButton()
         steps[buttons.index(clicked) if clicked in buttons else -1]()
+        # Only now: a step that runs the event loop would delete it in the middle of its click.
+        box.deleteLater()
 
     box.finished.connect(answered)
     box.open()

@@ -13,7 +13,8 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 
 from core.analysis.contenders import Field
-from core.charts.scene import Scene
+from core.charts.matrices import confusion_heat
+from core.charts.scene import Extras, Scene
 from core.charts.views import VIEWS
 from core.edits.data import renamed
 from core.experiment.setup import Remedy, Scheme
@@ -104,6 +105,24 @@ def test_the_figure_goes_to_the_clipboard(opened):
     opened.press("Copy")
     assert QApplication.clipboard().image().width() == pytest.approx(630, abs=2)
     QApplication.clipboard().clear()
+
+
+def test_a_band_in_the_legend_does_not_tint_the_plot():
+    chart = VIEWS["ROC"].chart(Scene(Field(samples.scored()), Extras(band=True)))
+    drawing = drawing_of(chart, Look(600, 400))
+    replayed = QImage.fromData(pictures.as_svg(drawing).encode(), "SVG")
+    for image in (pictures.as_image(drawing, 96), replayed):
+        corner = [image.pixelColor(400 + step, 200 + step).name() for step in range(100)]
+        assert corner.count("#ffffff") > 80
+
+
+def test_a_large_image_has_no_seams(monkeypatch):
+    drawing = drawing_of(
+        confusion_heat("M1", samples.typed().matrices["M1"]).chart(), Look(300, 200)
+    )
+    whole = pictures.as_image(drawing, 192)
+    monkeypatch.setattr(pictures, "_PIXELS_A_STRIP", 40_000)
+    assert pictures.as_image(drawing, 192) == whole
 
 
 def test_an_image_past_the_limit_is_refused(opened):
