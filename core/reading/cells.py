@@ -140,6 +140,9 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
     )
     if body.text.path is None or not plain:
         return None
+    # Where labels come in runs, as stacked models' do, pandas starts again on one core.
+    if any(kind and len(set(_first_cells(body, p))) == 1 for p, kind in enumerate(storage)):
+        return None
     # To skip an empty line pandas would give up its other cores, so from there on lines are read.
     skipped = next((place for place, row in enumerate(body.above) if not row), len(body.above))
     early = body.above[skipped:]
@@ -151,11 +154,22 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
             frame = _read_csv(body.text.path, body, options)
     except pd.errors.ParserError:
         return None
-    pieces = _pieces(frame, storage, len(early))
-    # Left to itself, pandas turns the category 007 into 7, and TRUE into True.
+    pieces = [
+        _as_spelt(piece, _first_cells(body, place))
+        for place, piece in enumerate(_pieces(frame, storage, len(early)))
+    ]
+    # Left to itself, pandas turns the category 007 into 7.
     if not all(isinstance(text, str) for piece in pieces for text in piece.texts or ()):
         return None
     return [[piece] for piece in pieces]
+
+
+def _as_spelt(piece: _Piece, cells: list[str]) -> _Piece:
+    """Undoes pandas' turning TRUE and FALSE into booleans."""
+    if not piece.texts or not all(isinstance(text, bool) for text in piece.texts):
+        return piece
+    spelt = {cell.title(): cell for cell in cells}
+    return piece._replace(texts=[spelt.get(str(text), str(text)) for text in piece.texts])
 
 
 def _options(storage: list[_Storage], ignored: Sequence[str] = ()) -> dict[str, Any]:

@@ -26,8 +26,8 @@ def test_different_classes(labels):
 
 
 def test_numbers_sort_as_numbers():
-    ordered = ["-1", "2", "10", "Fold2", "fold10"]
-    assert sorted(ordered[::-1], key=natural_order) == ordered
+    labels = ["fold10", "10", "Fold2", "2", "-1"]
+    assert sorted(labels, key=natural_order) == ["-1", "2", "10", "Fold2", "fold10"]
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,9 @@ def test_titles_and_decimal_commas(written, above):
 
 
 @pytest.mark.parametrize("labels", [("007", "7"), ("TRUE", "FALSE"), ("NA", "EU"), ("1.0", "0.0")])
-def test_labels_keep_their_spelling_in_blocks_that_hold_only_one(written, labels):
-    truth = np.array(labels)[np.arange(ROWS) * 2 // ROWS]
+@pytest.mark.parametrize("codes", [TRUTH, np.sort(TRUTH)], ids=["mixed", "in runs"])
+def test_labels_keep_their_spelling(written, labels, codes):
+    truth = np.array(labels)[codes]
     reading = settled(written(csv({"actual": truth, "predicted": truth[::-1]})))
     assert np.array_equal(truth_of(reading), np.char.replace(truth, ".0", ""))
 
