@@ -31,7 +31,7 @@ def write_decisions(project: Project, stream: IO[bytes], progress: Progress = no
     if predictions is None or not models:
         raise InputError("There are no rows to decide on: that takes a model's predictions.")
     columns = [*_names_of_rows(project, models[0]), *_fold_columns(predictions.folds)]
-    columns.append(("true class", _labels(predictions.truth, predictions.classes)))
+    columns.append(("actual", _labels(predictions.truth, predictions.classes)))
     stems = [_stem(one.name) for one in models]
     for one, stem in zip(models, stems, strict=True):
         columns += _model_columns(one, stem if stems.count(stem) == 1 else one.name)

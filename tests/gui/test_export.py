@@ -178,7 +178,7 @@ def test_an_input_is_never_replaced_and_another_file_only_on_request(opened):
     opened.enter(opened.dialog.name, "old.csv")
     assert (opened.dialog.notice.text(), old.read_text()) == ("old.csv is already there.", "old")
     opened.press("Replace it")
-    assert old.read_text(encoding="utf-8-sig").startswith("id,fold,true class,logreg score")
+    assert old.read_text(encoding="utf-8-sig").startswith("id,fold,actual,logreg score")
     assert (opened.folder / "churn.csv").read_text() == DATA
 
 

@@ -142,6 +142,11 @@ def test_decisions_read_back_with_the_same_labels(labels, tmp_path):
         assert not any(cell.startswith(("=", "@", "-b")) for cell in row.values())
 
 
+def test_a_model_named_like_a_fold_reads_back(tmp_path):
+    project = samples.project_from(text_source(samples.many_classes(labels="0123")), positive="1")
+    _read_back(edits.renamed(project, "knn", "knn_cv"), tmp_path, positive="1")
+
+
 def test_many_classes_and_repeated_folds_read_back(tmp_path):
     many = samples.project_from(text_source(samples.many_classes()), positive="dog")
     assert _read_back(many, tmp_path, positive="dog").model_names == ["knn", "forest"]
