@@ -143,7 +143,9 @@ def test_decisions_read_back_with_the_same_labels(labels, tmp_path):
 
 
 def test_a_model_named_like_a_fold_reads_back(tmp_path):
-    project = samples.project_from(text_source(samples.many_classes(labels="0123")), positive="1")
+    project = samples.project_from(
+        text_source(samples.many_classes(labels=list("0123"))), positive="1"
+    )
     _read_back(edits.renamed(project, "knn", "knn_cv"), tmp_path, positive="1")
 
 
