@@ -84,7 +84,7 @@ def range_tail(q: Floats, models: int) -> Floats:
         with np.errstate(divide="ignore"):
             beyond = -np.expm1((models - 1) * np.log1p(-ndtr(-z - widths) / above))
         tails.append((beyond * smallest_at).sum(axis=1))
-    return np.minimum(np.concatenate(tails), 1.0)[back]
+    return np.asarray(np.minimum(np.concatenate(tails), 1.0)[back])
 
 
 @lru_cache(maxsize=64)

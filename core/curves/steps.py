@@ -39,7 +39,14 @@ class Steps:
     @staticmethod
     def of_bins(levels: Floats, positives: Counts, negatives: Counts, p: int, n: int) -> "Steps":
         tp, fp = (np.cumsum(side[..., ::-1], axis=-1)[..., ::-1] for side in (positives, negatives))
-        return Steps(levels, positives, tp, fp, fp - negatives, p, n)
+        every = Steps(levels, positives, tp, fp, fp - negatives, p, n)
+        return every._only(np.flatnonzero(np.atleast_2d(positives).any(axis=0)))
+
+    def _only(self, kept: Counts | slice) -> "Steps":
+        size, tp, fp, above = (
+            own[..., kept] for own in (self.size, self.tp, self.fp, self.fp_above)
+        )
+        return Steps(self.levels[kept], size, tp, fp, above, self.p, self.n)
 
     def pairs(self) -> tuple[Counts, Counts]:
         """Of all pairs of a positive and a negative, those that the positive wins, and ties."""
@@ -97,7 +104,10 @@ class Steps:
 
     def partial_auc(self, low: float, high: float) -> Floats:
         """The area under the curve between two false positive rates."""
-        left, right, height = self.strips(low, high)
+        # Of the steps that lie wholly past the range, only the nearest is needed.
+        past = np.atleast_2d(self.fp_above > high * self.n).all(axis=0)
+        near = self._only(slice(max(np.count_nonzero(past) - 1, 0), None))
+        left, right, height = near.strips(low, high)
         return np.asarray(((right - left) * height).sum(axis=-1))
 
     def tpr_at(self, rates: Floats) -> Floats:
