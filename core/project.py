@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from core.comparison.settings import Settings
 from core.curves.rules import Rule
@@ -14,6 +15,15 @@ from core.metrics.confusion import Confusion, Costs
 from core.reading.choices import Reading
 
 
+@dataclass(frozen=True)
+class InputFile:
+    """Where some numbers came from. Pasted text has no path and no hash."""
+
+    name: str
+    path: Path | None = None
+    sha256: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
     """Models and typed matrices share one set of names; `focus` is the one being looked at.
@@ -21,6 +31,7 @@ class Project:
     `positives` are the classes chosen as positive, the latest first: data and typed matrices
     need not have the same classes. `thresholds` are those set by hand, which outrank the rule.
     `setup` is the next experiment; `experiment` is the last, where `predictions` came from one.
+    `matrix_files` are those that confusion and cost matrices were read from.
     """
 
     reading: Reading | None = None
@@ -28,6 +39,7 @@ class Project:
     results: Results | None = None
     dataset: DataSet | None = None
     matrices: Mapping[str, Confusion] = field(default_factory=dict)
+    matrix_files: tuple[InputFile, ...] = ()
     positives: tuple[str, ...] = ()
     hidden: frozenset[str] = frozenset()
     focus: str | None = None
@@ -53,6 +65,12 @@ class Project:
     @property
     def is_empty(self) -> bool:
         return not (self.reading or self.predictions or self.results or self.matrices)
+
+    @property
+    def input_files(self) -> list[InputFile]:
+        sources = self.reading.sources if self.reading else ()
+        of_data = [InputFile(one.table.name, one.path, one.sha256) for one in sources]
+        return [*of_data, *self.matrix_files]
 
     @property
     def model_names(self) -> list[str]:

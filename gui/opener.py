@@ -113,7 +113,9 @@ class Opener(QObject):
             if self._edit("Open", opened, reading):
                 if paths:
                     recent.remember(paths)
-                self.opened.emit(_tab_for(reading))
+                self.opened.emit(
+                    tab_for(self._document.project) if replaces_data(reading) else "Matrix"
+                )
 
         def offer(reading: Reading) -> None:
             if replaces_data(reading):
@@ -162,11 +164,10 @@ class Opener(QObject):
         self.notice.say(str(error), offers | {"Dismiss": self.notice.hide})
 
 
-def _tab_for(reading: Reading) -> str:
-    """Where the answer is."""
-    if predictions := reading.predictions:
-        scored = any(model.scores for model in predictions.models)
-        return "ROC" if scored and len(predictions.classes) == 2 else "Matrix"
-    if reading.results:
-        return "Compare"
-    return "Experiment" if reading.dataset else "Matrix"
+def tab_for(project: Project) -> str:
+    """Where its answer is."""
+    if project.dataset:
+        return "Experiment"
+    if len(project.classes) == 2 and any(model.scores for model in project.shown_models):
+        return "ROC"
+    return "Compare" if project.results else "Matrix"

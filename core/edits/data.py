@@ -8,11 +8,12 @@ from core.comparison.settings import Settings
 from core.curves.rules import Rule, RuleKind
 from core.errors import InputError
 from core.metrics.confusion import Confusion
-from core.project import Project
+from core.project import InputFile, Project
 from core.reading.choices import Kind, Reading
 from core.text import quoted, unused_name
 
 T = TypeVar("T")
+_OF_MATRICES = (Kind.MATRIX, Kind.COSTS)
 
 
 def replaces_data(reading: Reading) -> bool:
@@ -27,6 +28,7 @@ def opened(project: Project, reading: Reading) -> Project:
     typed_labels = {label for matrix in project.matrices.values() for label in matrix.labels}
     kept = Project(
         matrices=project.matrices,
+        matrix_files=project.matrix_files,
         positives=tuple(label for label in project.positives if label in typed_labels),
         costs=project.costs,
         beta=project.beta,
@@ -61,7 +63,7 @@ def _without_matrices(reading: Reading) -> Reading:
     """Matrices become the project's own, and are not to be added again by the next reading."""
     if not (reading.matrices or reading.costs):
         return reading
-    kept = [p for p, plan in enumerate(reading.plans) if plan.kind not in (Kind.MATRIX, Kind.COSTS)]
+    kept = [p for p, plan in enumerate(reading.plans) if plan.kind not in _OF_MATRICES]
     return replace(
         reading,
         sources=tuple(reading.sources[place] for place in kept),
@@ -90,7 +92,16 @@ def with_matrices(project: Project, reading: Reading) -> Project:
         labels = project.classes or reading.costs.labels
         values = fit_costs(reading.costs, labels, ordered=project.focused in project.matrices)
         project = replace(project, costs=project.costs.updated(labels, values))
-    return replace(project, positives=_first(reading.positive, project.positives))
+    files = [
+        InputFile(source.table.name, source.path, source.sha256)
+        for source, plan in zip(reading.sources, reading.plans, strict=False)
+        if source.path and plan.kind in _OF_MATRICES
+    ]
+    return replace(
+        project,
+        matrix_files=tuple(dict.fromkeys([*project.matrix_files, *files])),
+        positives=_first(reading.positive, project.positives),
+    )
 
 
 def _first(label: str | None, labels: tuple[str, ...]) -> tuple[str, ...]:

@@ -7,21 +7,14 @@ from core.comparison.settings import DESIGN_NAMES, TEST_NAMES
 from core.curves import bootstrap
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
 from core.report import experiment_words
-from core.report.subject import InputFile, Subject, has_costs
+from core.report.subject import Subject, has_costs
 from core.text import amount, exact, listed, percent
-
-
-def input_files(subject: Subject) -> list[InputFile]:
-    reading = subject.project.reading
-    own = [InputFile(s.table.name, s.sha256) for s in reading.sources] if reading else []
-    hashes = {file.sha256 for file in own}
-    return own + [file for file in subject.other_files if file.sha256 not in hashes]
 
 
 def file_facts(subject: Subject) -> list[tuple[str, str]]:
     return [
         (file.name, f"SHA-256 {file.sha256}" if file.sha256 else "Pasted, and so not a file")
-        for file in input_files(subject)
+        for file in (*subject.project.input_files, *subject.other_files)
     ]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from core.comparison.verdict import Verdict
 from core.errors import InputError, Progress, no_progress
 from core.metrics.table import Tally
 from core.metrics.value import Value
-from core.project import Project
+from core.project import InputFile, Project
 from core.report.experiment_findings import Findings, findings_of
 
 OPTIMISTIC = "Optimistic: these models were tested on the very rows that they were trained on."
@@ -25,13 +24,6 @@ OPTIMISTIC = "Optimistic: these models were tested on the very rows that they we
 def has_costs(tally: Tally) -> bool:
     """Whether they are other than 1 for each error."""
     return not np.array_equal(tally.costs, 1 - np.eye(len(tally.costs)))
-
-
-class InputFile(NamedTuple):
-    """A file that took part, though the project does not remember it: one of costs, say."""
-
-    name: str
-    sha256: str
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,8 +18,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 
 def input_paths(project: Project) -> list[Path]:
-    sources = project.reading.sources if project.reading else ()
-    return [source.path for source in sources if source.path]
+    return [file.path for file in project.input_files if file.path]
 
 
 def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.comparison.settings import Settings, Test
 from core.curves.rules import Rule, RuleKind
 from core.data import Design
-from core.project import Project
+from core.project import InputFile, Project
 from core.saving import data_records as data
 from core.saving.archive import Packer, Unpacker
 from core.saving.experiment_records import (
@@ -17,7 +17,7 @@ from core.saving.experiment_records import (
     write_experiment,
     write_setup,
 )
-from core.saving.reading_records import read_reading, write_reading
+from core.saving.reading_records import read_path, read_reading, write_path, write_reading
 from core.saving.record import Node, Plain, real, unless_none, word
 
 
@@ -37,6 +37,7 @@ def write_project(project: Project, file: Packer, folder: Path) -> Plain:
         "comparison": _write_settings(project.comparison),
         "costs": data.write_costs(project.costs, file),
         "matrices": data.write_matrices(project.matrices, file),
+        "matrix_files": [_write_file(own, folder) for own in project.matrix_files],
         "predictions": unless_none(data.write_predictions, project.predictions, file, reading),
         "results": unless_none(data.write_results, project.results, file),
         "dataset": unless_none(data.write_dataset, project.dataset, file),
@@ -61,6 +62,7 @@ def read_project(node: Node, file: Unpacker, folder: Path) -> Project:
         comparison=_read_settings(node["comparison"]),
         costs=data.read_costs(node["costs"], file),
         matrices=data.read_matrices(node["matrices"], file),
+        matrix_files=tuple(_read_file(own, folder) for own in node["matrix_files"]),
         predictions=predictions,
         results=node["results"].maybe(data.read_results, file),
         dataset=dataset,
@@ -70,6 +72,16 @@ def read_project(node: Node, file: Unpacker, folder: Path) -> Project:
     )
     node.require(len(set(project.names)) == len(project.names), "has a name twice")
     return project
+
+
+def _write_file(file: InputFile, folder: Path) -> Plain:
+    path = unless_none(write_path, file.path, folder)
+    return {"name": file.name, "path": path, "sha256": file.sha256}
+
+
+def _read_file(node: Node, folder: Path) -> InputFile:
+    path = node["path"].maybe(read_path, folder)
+    return InputFile(node["name"].text(), path, node["sha256"].text())
 
 
 def _read_range(node: Node) -> tuple[float, float]:

@@ -85,7 +85,7 @@ def _read_origin(node: Node, file: Unpacker, plans: list[Plan]) -> Origin:
     return Origin(plan=plan, rows=node["rows"].maybe(file.codes, plan.table.rows))
 
 
-def _write_path(path: Path, folder: Path) -> str:
+def write_path(path: Path, folder: Path) -> str:
     """From the project's folder, so that the two can move together."""
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
@@ -94,7 +94,7 @@ def _write_path(path: Path, folder: Path) -> str:
         return path.name
 
 
-def _read_path(node: Node, folder: Path) -> Path:
+def read_path(node: Node, folder: Path) -> Path:
     # A path with a root could name another computer, which merely looking for it would call.
     own = node.text()
     node.require(own and not Path(own).anchor and "\0" not in own, "is not a relative path")
@@ -104,7 +104,7 @@ def _read_path(node: Node, folder: Path) -> Path:
 def _write_source(source: Source, tables: list[Table], folder: Path) -> Plain:
     return {
         "table": tables.index(source.table),
-        "path": unless_none(_write_path, source.path, folder),
+        "path": unless_none(write_path, source.path, folder),
         "sha256": source.sha256,
         "pasted": source.text,
         "format": cells.write_format(source.format),
@@ -117,7 +117,7 @@ def _write_source(source: Source, tables: list[Table], folder: Path) -> Plain:
 def _read_source(node: Node, tables: list[Table], folder: Path) -> Source:
     return Source(
         table=_at(node["table"], tables),
-        path=node["path"].maybe(_read_path, folder),
+        path=node["path"].maybe(read_path, folder),
         sha256=node["sha256"].text(),
         text=node["pasted"].maybe(Node.text),
         format=cells.read_format(node["format"]),

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication
 from core.cli import flags
 from core.cli.console import show_progress
 from core.cli.inputs import given_project
-from core.project import Project
+from core.project import InputFile
 from core.reading.choices import Kind
 from core.report.blocks import Section
-from core.report.subject import InputFile, Subject
+from core.report.subject import Subject
+from core.saving import is_project
 from core.saving.files import check_target, input_paths
 from gui.export.documents import Order, export, form_of
 from gui.fonts import ensure_font
@@ -53,15 +54,13 @@ def _start_qt() -> None:
         ensure_font()
 
 
-def _other_files(given: list[Path], project: Project) -> list[InputFile]:
-    """Those that the project does not remember: its own file, and those of matrices and costs."""
+def _project_files(given: list[Path]) -> list[InputFile]:
+    """A project knows the files that it was made from, but not its own."""
     files = []
-    for path in given:
-        if path.absolute() not in input_paths(project):
-            with path.open("rb") as stream:
-                files.append(
-                    InputFile(path.name, hashlib.file_digest(stream, "sha256").hexdigest())
-                )
+    for path in filter(is_project, given):
+        with path.open("rb") as stream:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+        files.append(InputFile(path.name, path, sha256))
     return files
 
 
@@ -74,6 +73,6 @@ def run(options: Namespace) -> str:
     order = Order(options.out, [*given, *input_paths(project)])
     if form.has_sections:
         _start_qt()
-    subject = Subject(project, show_progress, notes, _other_files(given, project))
+    subject = Subject(project, show_progress, notes, _project_files(given))
     export(subject, order, sections, options.title)
     return f"Wrote {options.out}"

@@ -34,7 +34,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(title)
         self._window, self._suffixes = window, suffixes
         self.project = window.desk.document.project
-        self.inputs = [*window.desk.opener.input_paths, *input_paths(self.project)]
+        self.inputs = input_paths(self.project)
         self.jobs = Jobs(self)
         self.runner = self.jobs.runner()
         self.notice, self.name = Notice(), QLineEdit()

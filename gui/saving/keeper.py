@@ -13,6 +13,7 @@ from core.saving import SUFFIX, is_project, names
 from core.text import quoted
 from gui import recent
 from gui.main_window import MainWindow
+from gui.opener import tab_for
 from gui.saving.autosave import Autosave
 from gui.saving.questions import Step, ask, ask_for_name, nothing
 from gui.saving.recovery import Copy
@@ -48,16 +49,6 @@ def _write(project: Project, path: Path, progress: Progress) -> Stamp:
 
     save_project(project, path, progress)
     return _stamp(path)
-
-
-def _tab_for(project: Project) -> str:
-    if project.experiment or (project.dataset and not project.predictions):
-        return "Experiment"
-    if len(project.classes) == 2 and any(model.scores for model in project.shown_models):
-        return "ROC"
-    if project.results:
-        return "Compare"
-    return "Matrix" if project.names else "Data"
 
 
 class Keeper(QObject):
@@ -238,4 +229,4 @@ class Keeper(QObject):
     def _show(self, project: Project) -> None:
         self._document.reset(project)
         if not project.is_empty:
-            self._desk.tab_wanted.emit(_tab_for(project))
+            self._desk.tab_wanted.emit(tab_for(project))

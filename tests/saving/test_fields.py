@@ -12,7 +12,7 @@ from core.data import Design, Folds, Memo
 from core.errors import InputError
 from core.experiment.results import Failure
 from core.experiment.setup import Learner, Remedy, Scheme
-from core.project import Project
+from core.project import InputFile, Project
 from core.reading.choices import Choices, Kind, Question, Role
 from core.reading.importer import text_source
 from core.reading.table import Format, LeftOut
@@ -56,7 +56,10 @@ def _with_everything_said_of_its_files(project):
     own = project.predictions.folds
     folds = Folds(own.codes, own.names, own.repeats, tuple("aabbb"), 0.5)
     return replace(
-        project, reading=reading, predictions=project.predictions.with_folds(folds, None)
+        project,
+        reading=reading,
+        predictions=project.predictions.with_folds(folds, None),
+        matrix_files=(InputFile("costs.csv", source.path.with_name("costs.csv"), "0" * 64),),
     )
 
 

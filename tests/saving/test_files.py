@@ -7,11 +7,15 @@ import stat
 import subprocess
 import sys
 import time
+from hashlib import sha256
 
 import pytest
 
+from core.edits.data import opened
 from core.errors import Cancelled, InputError
-from core.saving.files import write_file
+from core.project import Project
+from core.reading.importer import file_source, interpret
+from core.saving.files import input_paths, write_file
 from core.saving.project_file import open_project, save_project
 from tests.saving import samples
 from tests.support import ROOT
@@ -150,3 +154,15 @@ def test_only_drafts_that_are_long_abandoned_are_cleared(tmp_path):
     os.utime(old, (0, time.time() - 2 * 24 * 3600))
     write_file(tmp_path / "a.png", b"")
     assert (old.exists(), live.exists()) == (False, True)
+
+
+def test_a_matrix_file_is_still_an_input_after_its_project_is_reopened(tmp_path):
+    counts = tmp_path / "counts.csv"
+    counts.write_text(",yes,no\nyes,8,2\nno,1,9\n")
+    save_project(opened(Project(), interpret([file_source(counts)])), tmp_path / "work.foldwise")
+    project = open_project(tmp_path / "work.foldwise")
+    assert [file.sha256 for file in project.input_files] == [
+        sha256(counts.read_bytes()).hexdigest()
+    ]
+    with pytest.raises(InputError, match="input files"):
+        write_file(counts, b"other", input_paths(project))
