@@ -1,7 +1,9 @@
 """The Experiment tab's work off the UI thread: the run itself, and what each view shows."""
 
+import gc
 import threading
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -87,8 +89,15 @@ class Shown:
 def _load_learners(progress: Progress) -> None:
     progress("Loading scikit-learn", None)
     with _IMPORTING:
-        import_module("core.experiment.runner")
-        import_module("core.experiment.scatter")
+        _import_learners()
+
+
+@cache
+def _import_learners() -> None:
+    import_module("core.experiment.runner")
+    import_module("core.experiment.scatter")
+    # The window's thread collects the garbage, and would stall on so many lasting objects.
+    gc.freeze()
 
 
 def run(project: Project, memo: Memo, progress: Progress) -> tuple[Experiment, Predictions]:

@@ -111,7 +111,7 @@ class Views(QWidget):
         experiment, predictions = project.experiment, project.predictions
         if experiment is None or predictions is None:
             return
-        inputs = [*desk.opener.input_paths, *input_paths(project)]
+        inputs = input_paths(project)
 
         def write(progress: Progress) -> None:
             with replacing(path, inputs) as stream:
