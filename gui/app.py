@@ -2,9 +2,7 @@
 
 import gc
 import sys
-import threading
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QTimer
@@ -12,12 +10,12 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from gui import appearance, faults, fonts
+from gui import appearance, faults, fonts, loading
 from gui.main_window import TABS, MainWindow
 from gui.menus import Menus
 from gui.saving.menu import offer_recovery
 
-_WARMED = (
+HEAVY_MODULES = (
     "core.reading.importer",
     "pandas",
     "chardet",
@@ -28,6 +26,7 @@ _WARMED = (
     "gui.export.report_dialog",
     *(own for own, _ in TABS.values()),
 )
+_FIRST_PAINT_MS = 30
 _windows: list[MainWindow] = []
 
 
@@ -72,19 +71,16 @@ def new_window() -> MainWindow:
     return window
 
 
-def warm_up() -> None:
-    for module in _WARMED:
-        import_module(module)
-    # What has been imported stays for good, so no collection need look at it again.
-    gc.freeze()
-
-
 def run_window(arguments: Sequence[str]) -> int:
     application = make_application()
     window = new_window()
     faults.install(window)
-    QTimer.singleShot(50, threading.Thread(target=warm_up, name="warm-up").start)
-    if arguments:
-        QTimer.singleShot(0, lambda: window.desk.opener.open_files([Path(a) for a in arguments]))
-    QTimer.singleShot(0, lambda: offer_recovery(window, new_window))
+
+    def go_on() -> None:
+        loading.load_in_background(HEAVY_MODULES)
+        if arguments:
+            window.desk.opener.open_files([Path(argument) for argument in arguments])
+        offer_recovery(window, new_window)
+
+    QTimer.singleShot(_FIRST_PAINT_MS, window, go_on)
     return application.exec()

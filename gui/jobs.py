@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import Cancelled, InputError, Progress
+from gui import loading
 
 T = TypeVar("T")
 # Work that ends within this many seconds is shown at once, with no frame between.
@@ -29,6 +30,11 @@ class Job:
         if self.stopped:
             raise Cancelled
         self.stage, self.fraction = stage, fraction
+
+
+def _after_loading(work: Callable[[Progress], T], progress: Progress) -> T:
+    loading.wait()
+    return work(progress)
 
 
 class Runner(QObject):
@@ -55,7 +61,7 @@ class Runner(QObject):
         """`done` or `failed` is called on the UI thread, perhaps before this returns."""
         self.drop()
         self.job = Job(done, failed, stage)
-        self._future = self._thread.submit(work, self.job.progress)
+        self._future = self._thread.submit(_after_loading, work, self.job.progress)
         wait([self._future], _PATIENCE)
         self._poll.start()
         self._collect()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
 
+from gui import loading
 from gui.desk import Desk
 from gui.header import Header
 from gui.start_page import StartPage
@@ -83,6 +84,7 @@ class MainWindow(QMainWindow):
     def tab(self, name: str) -> "Tab[Any]":
         if name not in self._built:
             module, own = TABS[name]
+            loading.wait()
             self._built[name] = getattr(import_module(module), own)(self.desk)
             page = self.tabs.widget(list(TABS).index(name))
             if page and (layout := page.layout()):

@@ -31,7 +31,7 @@ class Opener(QObject):
     """A reading that fails or is cancelled changes nothing, and `notice` says why.
 
     `before_replacing` is handed each step that would replace the open data, to take or to drop.
-    `open_project` is handed a project file. `input_paths` are all the files that have been read.
+    `open_project` is handed a project file.
     """
 
     opened = Signal(str)
@@ -42,7 +42,6 @@ class Opener(QObject):
         self.notice = Notice("error")
         self.before_replacing: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         self.open_project: Callable[[Path], None] = lambda path: None
-        self.input_paths: set[Path] = set()
         document.changed.connect(self.notice.hide)
 
     def choose_files(self) -> None:
@@ -128,7 +127,6 @@ class Opener(QObject):
     def _edit(
         self, label: str, change: Callable[[Project, Reading], Project], reading: Reading
     ) -> bool:
-        self.input_paths |= {source.path for source in reading.sources if source.path}
         try:
             self._document.edit(label, lambda project: change(project, reading))
         except InputError as error:

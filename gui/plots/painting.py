@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import arrayToQPolygonF
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -100,7 +100,7 @@ def _line(painter: QPainter, frame: Frame, ink: Ink, line: Line) -> None:
                 pen.setDashOffset(along[start] / width % sum(pen.dashPattern()))
             piece = slice(start, start + _PIECE + 1)
             painter.setPen(pen)
-            painter.drawPolyline(arrayToQPolygonF(across[piece], down[piece]))
+            painter.drawPolyline(pg.functions.arrayToQPolygonF(across[piece], down[piece]))
 
 
 def _marks(painter: QPainter, frame: Frame, ink: Ink, marks: Marks) -> None:
@@ -115,7 +115,9 @@ def _area(painter: QPainter, frame: Frame, ink: Ink, area: Area) -> None:
     (x, low), (_, high) = frame.pixels(area.x, area.low), frame.pixels(area.x, area.high)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ink.colour(area.style, area.opacity))
-    painter.drawPolygon(arrayToQPolygonF(np.append(x, x[::-1]), np.append(low, high[::-1])))
+    painter.drawPolygon(
+        pg.functions.arrayToQPolygonF(np.append(x, x[::-1]), np.append(low, high[::-1]))
+    )
 
 
 def _note(painter: QPainter, frame: Frame, ink: Ink, note: Note) -> None:

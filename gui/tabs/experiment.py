@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.charts.chart import Chart
 from core.data import Memo, Predictions
@@ -27,11 +27,9 @@ from gui.tabs.experiment_setup import SetupPanel
 from gui.tabs.experiment_views import Views
 from gui.tabs.tab import Tab
 from gui.widgets.controls import button
-from gui.widgets.layouts import boxed, column, row, scrolling
+from gui.widgets.layouts import boxed, column, scrolling
 from gui.widgets.messages import EmptyState, Offers
 from resources.examples import EXAMPLES
-
-_AS_DATA_SET = "Read the open file as a data set"
 
 
 class ExperimentTab(Tab[Shown]):
@@ -41,7 +39,6 @@ class ExperimentTab(Tab[Shown]):
         offers: Offers = {
             **desk.ways_in,
             "Open an example": lambda: desk.opener.open_files([example], remember=False),
-            _AS_DATA_SET: self._read_as_data_set,
         }
         super().__init__(desk, EmptyState("An experiment needs a data set", needs, offers))
         self._memo, self._dataset = Memo(), self.project.dataset
@@ -49,7 +46,7 @@ class ExperimentTab(Tab[Shown]):
         self._running = desk.jobs.runner()
         self._running.cancelled.connect(self._show_run_button)
         desk.document.changed.connect(self._follow_project)
-        self._put_beside(self._build_side())
+        self.put_beside(self._build_side())
         self.views = Views(self)
         self.switch = self.views.switch
         self.body.setLayout(column(self.views))
@@ -71,23 +68,17 @@ class ExperimentTab(Tab[Shown]):
     def _reveal_settings(self) -> None:
         self._choices.ensureWidgetVisible(self.setup.settings, 0, 0)
 
-    def _put_beside(self, side: QWidget) -> None:
-        """Outside the body, so that neither a longer answer nor a wait moves the choices."""
-        layout = self._content.layout()
-        assert layout is not None
-        rest = boxed(layout)
-        whole = row(side, rest, grow=rest, gap=0)
-        side.setContentsMargins(8, 8, 0, 8)
-        self._content.setLayout(whole)
-
     def has_content(self, project: Project) -> bool:
         return project.dataset is not None
 
+    def nearest_way(self, project: Project) -> tuple[str, Offers]:
+        if project.reading is None or len(project.reading.sources) != 1:
+            return "", {}
+        offer = {"Read the open file as a data set": self._read_as_data_set}
+        return "Are the open file's columns features?", offer
+
     def refresh(self) -> None:
         project = self.project
-        for offer in self.empty.findChildren(QPushButton):
-            if offer.text() == _AS_DATA_SET:
-                offer.setVisible(project.reading is not None and len(project.reading.sources) == 1)
         if self.isVisible():
             self.setup.present(project)
             self._choices.setFixedWidth(theme.em(self, 18))

@@ -1,10 +1,6 @@
 """The Experiment tab's work off the UI thread: the run itself, and what each view shows."""
 
-import gc
-import threading
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 from typing import NamedTuple
 
 from core.charts.chart import Chart
@@ -22,6 +18,7 @@ from core.report import experiment_sheets as sheets
 from core.report.experiment_findings import Findings, findings_of
 from core.report.sheet import Sheet
 from core.text import percent
+from gui import loading
 
 RESULT, SPLITS, RESAMPLING = "Result", "Splits", "Resampling"
 BOOTSTRAP, LEARNING, SWEEP = ".632 estimate", "Learning curve", "Cost sweep"
@@ -45,8 +42,6 @@ _CAPTIONS = {
     LEARNING: f"Each point pools {SPLITS_PER_SHARE} splits, tested on the rows that do not train.",
     SWEEP: "MetaCost's points are labelled with what a miss costs over any other error.",
 }
-# Two threads that import one package at once can each see half of it.
-_IMPORTING = threading.Lock()
 
 
 class Look(NamedTuple):
@@ -88,16 +83,7 @@ class Shown:
 
 def _load_learners(progress: Progress) -> None:
     progress("Loading scikit-learn", None)
-    with _IMPORTING:
-        _import_learners()
-
-
-@cache
-def _import_learners() -> None:
-    import_module("core.experiment.runner")
-    import_module("core.experiment.scatter")
-    # The window's thread collects the garbage, and would stall on so many lasting objects.
-    gc.freeze()
+    loading.load(["core.experiment.runner", "core.experiment.scatter"])
 
 
 def run(project: Project, memo: Memo, progress: Progress) -> tuple[Experiment, Predictions]:

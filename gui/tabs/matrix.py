@@ -81,6 +81,9 @@ class MatrixTab(Tab[_Shown]):
         self._result: _Shown | None = None
         self._rows_runner = desk.jobs.runner()
         self.confusion, self.costs = ConfusionEditor(self), CostEditor(self)
+        # An experiment needs its costs before it has made any confusion matrix.
+        self.early_costs = CostEditor(self)
+        self.empty.add(self.early_costs)
         self.confusion.shown.on_choice(lambda _: self.refresh())
         self.confusion.rows_wanted.connect(self._show_rows)
         self.switch = controls.Switch("Table", [_SIDE_BY_SIDE, _PER_CLASS])
@@ -113,6 +116,15 @@ class MatrixTab(Tab[_Shown]):
 
     def has_content(self, project: Project) -> bool:
         return bool(project.names)
+
+    def refresh(self) -> None:
+        project, labels = self.project, self.project.classes
+        early = project.dataset is not None and not self.has_content(project)
+        self.early_costs.setVisible(early)
+        if early and self.isVisible():
+            costs = cost_heat(labels, project.costs.matrix(labels))
+            self.early_costs.present(costs, project.positive_in(labels))
+        super().refresh()
 
     def work(self, project: Project) -> Callable[[Progress], _Shown]:
         return partial(_measure, project, self.confusion.shown.value)

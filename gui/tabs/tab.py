@@ -13,7 +13,7 @@ from core.project import Project
 from gui.desk import Desk
 from gui.document import Change
 from gui.widgets.controls import Field, button
-from gui.widgets.layouts import boxed, column
+from gui.widgets.layouts import boxed, column, row
 from gui.widgets.messages import Answer, EmptyState, Notice, Offers, Problem
 
 T = TypeVar("T")
@@ -31,7 +31,9 @@ class Tab(QWidget, Generic[T]):
         policy = self.body.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.body.setSizePolicy(policy)
-        self._content = boxed(column(self.answer, self.notice, self.body, grow=self.body, margin=8))
+        main = column(self.answer, self.notice, self.body, grow=self.body)
+        self._columns = row(main, grow=main, margin=8)
+        self._content = boxed(self._columns)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(empty)
         self._pages.addWidget(self._content)
@@ -46,6 +48,10 @@ class Tab(QWidget, Generic[T]):
     @property
     def project(self) -> Project:
         return self.desk.document.project
+
+    def put_beside(self, side: QWidget) -> None:
+        """Outside the body, so that neither a longer answer nor a wait moves it."""
+        self._columns.insertWidget(0, side)
 
     def has_content(self, project: Project) -> bool:
         raise NotImplementedError

@@ -159,6 +159,10 @@ class EmptyState(QWidget):
         buttons = [button(label, act) for label, act in offers.items()]
         self.nearest = Notice("accent")
         self.nearest.label.setWordWrap(False)
-        ways = (row(None, *buttons, None), row(None, self.nearest, None))
+        self._extra = row(None, None)
+        ways = (row(None, *buttons, None), row(None, self.nearest, None), self._extra)
         parts = (None, self.title, self.detail, *ways, None, None)
         self.setLayout(column(*parts, margin=40, gap=12))
+
+    def add(self, widget: QWidget) -> None:
+        self._extra.insertWidget(1, widget, 2)

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import QApplication
 from core.charts.views import VIEWS
 from core.data import Model, Predictions
 from core.project import Project
-from gui.app import make_application, new_window, warm_up
+from gui import loading
+from gui.app import HEAVY_MODULES, make_application, new_window
 from tests.benchmark.timing import FRAME, Row
 from tests.gui.driver import LEFT, PLAIN, Driver
 
@@ -156,6 +157,6 @@ def rows():
         os.environ["XDG_DATA_HOME"] = folder
         QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, folder)
         make_application()
-        warm_up()
+        loading.load(HEAVY_MODULES)
         yield from drag_rows(Path(folder))
         yield from stall_rows(Path(folder))

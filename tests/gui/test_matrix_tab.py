@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import by_name, shown, titles
-from tests.gui.samples import TWENTY_SCORES, WINES
+from tests.gui.samples import RARE_TUMOURS, TWENTY_SCORES, WINES
 
 
 def counts(tab):
@@ -196,3 +196,11 @@ def test_deleting_the_last_matrix_returns_to_the_first_screen(app, typed):
     assert app.window.start.isVisible()
     app.keys("Ctrl+Z")
     assert counts(app.tab) == [["20", "10"], ["30", "90"]]
+
+
+def test_costs_can_be_set_for_a_data_set_before_any_experiment(app):
+    app.drop(RARE_TUMOURS)
+    costs = app.go("Matrix").early_costs.grid
+    app.click_cell(costs, titles(costs).index("malignant"), titles(costs).index("benign"))
+    app.type("7\n")
+    assert app.go("Experiment").setup.ratio.text() == "7"
