@@ -95,7 +95,7 @@ def _against_script(path, rows, goal, runs):
     _two_classes(rows, 3).to_csv(path, index=False)
     commands = _foldwise("evaluate", path), _script(path)
     turns = [[_seconds(command) for command in commands] for _ in range(runs)]
-    ours, theirs = np.min(turns, axis=0)
+    ours, theirs = np.min(turns, axis=0).tolist()
     work = f"foldwise evaluate, {rows // MILLION}M rows by 3 models"
     yield Row(work, ours, _PEER, theirs, goal)
     if rows > MILLION and os.name == "posix":
