@@ -58,12 +58,14 @@ def conventional_positive(classes: Sequence[str]) -> str | None:
     """Of two classes, the one that is positive by its name alone."""
     if len(classes) != 2:
         return None
-    keys = [label_key(label) for label in classes]
+    # WEKA numbers its classes, as in 2:yes.
+    keys = [re.sub(r"^\d+:", "", label_key(label)) for label in classes]
     for index in (0, 1):
         own, other = keys[index], keys[1 - index]
         # Beside 2, a 1 is as often the first level of a factor as the event.
         named = own in YES and other not in YES and (own != "1" or other in NO)
-        if named or (own, other) in _INITIALS:
+        negated = re.fullmatch(rf"(?:not|non|no|n[aã]o|לא)[ _-]?{re.escape(own)}", other)
+        if named or negated or (own, other) in _INITIALS:
             return classes[index]
     return None
 

@@ -45,6 +45,8 @@ def _plan(plan: Plan) -> Column:
             plan.give(column, Role.ID, reason)
         elif table.declared.get(column.name) == "meta":
             plan.give(column, Role.UNUSED, "The file declares that it is no feature.")
+        elif column.empty:
+            plan.give(column, Role.UNUSED, "It is empty.")
         else:
             plan.give(column, Role.FEATURE, "Nominal." if _is_nominal(plan, column) else "Numeric.")
     return truth

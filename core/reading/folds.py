@@ -18,7 +18,7 @@ _REPEAT_IN_NAME = re.compile(r"rep(?:eat)?\W?(\d+)", re.I)
 
 def fold_columns(plan: Plan) -> list[Column]:
     """The data set first, then the repeat, then the fold."""
-    columns = [c for c in plan.having(Role.FOLD) if not c.sample.blank().all()]
+    columns = [c for c in plan.having(Role.FOLD) if not c.empty]
     return plan.having(Role.DATASET) + sorted(columns, key=lambda c: not is_repeat(c))
 
 

@@ -21,7 +21,7 @@ _HABITS = {
     "fold": "fold folds kfold resample split cv bootstrap dobra particao קיפול",
     "repeat": "repeat repeats repetition rep run seed iteration iter trial repeticao חזרה",
     "id": """id ids idx index row rowid rowindex inst instance uid uuid key case sample patient
-        subject file filename path image unnamed caso מזהה""",
+        subject trial file filename path image unnamed caso מזהה""",
     "model": """model models classifier classifiers algorithm algorithms algo method methods learner
         estimator scheme config wflow framework params modelo classificador algoritmo metodo
         מודל מסווג""",
@@ -31,6 +31,13 @@ _HABITS = {
     "metric": "metric metrics measure metrica medida מדד",
     "distance": "distance dist dissimilarity pvalue pval distancia מרחק",
     "confidence": "confidence conf prob proba probability confianca",
+    # As in max_prob: the probability of whichever class is predicted.
+    "highest": "max top highest",
+    # Whether a prediction was right, under a name that has "true" in it.
+    "verdict": "istrue truefalse trueorfalse truepositive truenegative",
+    # What is said of a model's output, as in prediction_time and decision_threshold.
+    "of an output": """correct incorrect wrong error time ms seconds latency at date threshold
+        cutoff rank decile percentile bin lower upper f1 accuracy auc""",
     # Numbers that stand beside scores or results, and are neither.
     "aside": """threshold cutoff loss error residual time timestamp date year month day epoch age
         sex gender level unnamed idade sexo""",
@@ -48,18 +55,21 @@ _HABITS = {
     "spread": "std stdev sd deviation variance se sem ci desvio",
     "summary": """mean means average averages avg median std stdev sd deviation variance se sem
         total totals sum all overall rank ranks ranking wins win ties losses best min max diff
-        difference count media desvio soma mediana vitorias ממוצע סהכ סכום""",
-    "higher": """accuracy accuracies acc auc auroc auprc roc precision recall sensitivity sens
+        difference delta count media desvio soma mediana vitorias ממוצע סהכ סכום""",
+    "higher": """accuracy accuracies acc auc auroc auprc roc precision prec recall sensitivity sens
         specificity spec f1 fscore fmeasure kappa mcc correct tpr tnr npv ppv r2 gmean ap
         acuracia exatidao precisao acerto דיוק""",
-    "lower": """error errors err loss logloss brier cost rmse mse mae incorrect fpr fnr eer
+    "lower": """error errors err ce loss logloss brier cost rmse mse mae incorrect fpr fnr eer
         misclassification time runtime seconds erro erros custo perda שגיאה""",
     "cost": "cost costs custo custos עלות עלויות",
     "training": "train training treino treinamento אימון",
     "validation": "val valid validation dev validacao",
     "test": "test testing holdout teste בדיקה",
+    # The names of a column that says so with yes and no.
+    "is training": "istrain istraining intrain intraining",
+    "is test": "istest intest isholdout",
     "of a metric": """value result percent rate balanced macro weighted micro fit log neg statistic
-        estimate""",
+        estimate cv classif""",
     "train size": "ntrain trainsize numberoftraininginstances",
     "test size": "ntest testsize numberoftestinginstances",
 }

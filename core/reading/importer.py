@@ -10,7 +10,7 @@ from core.labels import find_label
 from core.reading.choices import Choices, Kind, Plan, Reading, Source
 from core.reading.dataset import read_dataset
 from core.reading.joining import add_truth, plan_of_lists, plan_truth_file, spread_counts
-from core.reading.kinds import find_kinds
+from core.reading.kinds import find_kinds, surely_data_set
 from core.reading.loader import load_file, load_hashed_file, load_text
 from core.reading.matrix import read_confusions, read_costs
 from core.reading.predictions import build_predictions
@@ -75,6 +75,11 @@ def _ask_which_sheet(reading: Reading, plan: Plan) -> None:
         reading.error = InputError(f"{reading.error} {question}", flag="--sheet NAME")
 
 
+def _ask_if_data_set(plan: Plan) -> None:
+    guess = f"No column is named as a score, so the guess is that {plan.table.name} is a data set."
+    plan.ask(f"{guess} Or are some of its columns scores?", "--score COL")
+
+
 def _told_apart(sources: Sequence[Source]) -> tuple[Source, ...]:
     """Files of one name, each in its model's folder, go by their folders too."""
     names = Counter(source.path.name for source in sources if source.path)
@@ -100,6 +105,8 @@ def _build(reading: Reading, progress: Progress) -> None:
             plan_results(plan, reading.choices, source.transposed)
         elif plan.kind is Kind.DATASET:
             read_dataset(reading, plan)
+            if not (source.kind or plan.questions or surely_data_set(plan.table)):
+                _ask_if_data_set(plan)
     if of_kind[Kind.RESULTS]:
         build_results(reading, of_kind[Kind.RESULTS])
 

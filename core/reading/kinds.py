@@ -10,16 +10,23 @@ from core.reading.joining import are_score_lists, shared_id
 from core.reading.matrix import looks_like_matrix, names_costs
 from core.reading.structure import find_structure, fold_reason
 from core.reading.table import Column, Table
-from core.reading.truth import classes_of, could_be_truth, named_as_class, named_as_truth
+from core.reading.truth import (
+    classes_of,
+    could_be_truth,
+    named_as_class,
+    named_as_truth,
+    shares_labels,
+)
 from core.text import listed
 
-_OF_PREDICTIONS = {Role.TRUTH, Role.SCORE, Role.PREDICTED}
 _FEW_ROWS = 20
 
 
 def find_kinds(reading: Reading) -> list[Kind]:
     sources = reading.sources
-    kinds = [source.kind or _kind_of(source) for source in sources]
+    # A command that takes models has no use for a data set, and asks which columns are scores.
+    may_guess = len(sources) == 1 and not reading.choices.named_models_only
+    kinds = [source.kind or _kind_of(source, may_guess) for source in sources]
     if len(sources) == 1:
         return kinds
     if Kind.TRUTH not in kinds:
@@ -34,19 +41,58 @@ def find_kinds(reading: Reading) -> list[Kind]:
     return kinds
 
 
-def _kind_of(source: Source) -> Kind:
+def _kind_of(source: Source, may_guess_data_set: bool) -> Kind:
     table = source.table
-    if any(role in _OF_PREDICTIONS and table.find(name) for name, role in source.roles.items()):
+    chosen = {role for name, role in source.roles.items() if table.find(name)}
+    if chosen & {Role.SCORE, Role.PREDICTED}:
         return Kind.PREDICTIONS
+    if Role.TRUTH in chosen:
+        return Kind.DATASET if may_guess_data_set and _has_features(source) else Kind.PREDICTIONS
     if looks_like_matrix(table):
         return Kind.COSTS if names_costs(table) else Kind.MATRIX
     columns = table.columns
     lone_scores = len(columns) == 1 and columns[0].numeric and len(columns[0].labels) not in (1, 2)
     if lone_scores or are_score_lists([column for column in columns if column.named]):
         return Kind.SCORES
-    if _is_declared_data_set(table) or _has_only_features(table):
+    if surely_data_set(table):
         return Kind.DATASET
-    return Kind.RESULTS if _is_results(table) else Kind.PREDICTIONS
+    if _is_results(table):
+        return Kind.RESULTS
+    return Kind.DATASET if may_guess_data_set and _has_features(source) else Kind.PREDICTIONS
+
+
+def surely_data_set(table: Table) -> bool:
+    return _is_declared_data_set(table) or _has_only_features(table)
+
+
+def _has_features(source: Source) -> bool:
+    """Whether nothing is named as a model's output, and most columns do not look like one."""
+    plan = Plan.start(source, Kind.PREDICTIONS)
+    if any(map(_named_for_a_model, plan.table.columns)):
+        return False
+    find_structure(plan)
+    columns = [column for column in plan.free if column.numeric or column.labels]
+    classes = [column for column in columns if could_be_truth(column)]
+    truth = plan.first(Role.TRUTH) or next(filter(named_as_class, classes), None)
+    if plan.first(Role.FOLD) or not (truth or classes):
+        return False
+    truth = truth or classes[-1]
+    others = [column for column in columns if column is not truth]
+    like_outputs = sum(
+        mentions(column.name, "score")
+        or (column.fractional and column.in_unit_range)
+        or (bool(column.labels) and shares_labels(column, truth))
+        for column in others
+    )
+    return len(others) > max(2 * like_outputs, 1)
+
+
+def _named_for_a_model(column: Column) -> bool:
+    if named_as_truth(column) or mentions(column.name, "predicted", "learner"):
+        return True
+    # Outside 0 to 1, a credit_score is a feature.
+    score = mentions(column.name, "score") and column.in_unit_range
+    return score or only_says(column.name, "score", "model")
 
 
 def _is_declared_data_set(table: Table) -> bool:
@@ -76,7 +122,7 @@ def _has_only_features(table: Table) -> bool:
 
 def _is_results(table: Table) -> bool:
     columns = table.columns
-    if any(only_says(column.name, "truth") and column.labels for column in columns):
+    if any(named_as_truth(c) and only_says(c.name, "truth", "class") and c.labels for c in columns):
         return False
     if any(map(_names_each_row, columns)):
         return True
@@ -160,7 +206,7 @@ def _contents(source: Source, others: Sequence[Source]) -> list[Column]:
     find_structure(plan)
     ids = [shared_id(source.table, other.table) for other in others if other is not source]
     columns = plan.having(Role.TRUTH) + plan.free
-    return [column for column in columns if column not in ids and not column.sample.blank().all()]
+    return [column for column in columns if column not in ids and not column.empty]
 
 
 def _lone_labels(columns: list[Column], submitted: Collection[str]) -> Column | None:
@@ -182,6 +228,23 @@ def _lone_labels(columns: list[Column], submitted: Collection[str]) -> Column | 
     return column if column.labels and few else None
 
 
+def _only_outputs(columns: Sequence[Column]) -> bool:
+    return all(mentions(column.name, "score", "predicted") for column in columns)
+
+
+def _is_test_set(source: Source, predictions: Source) -> bool:
+    """The cases that were predicted, with their features and class but no model's output."""
+    columns = source.table.columns
+    if source.kind or not shared_id(source.table, predictions.table):
+        return False
+    return any(map(could_be_truth, columns)) and not any(
+        mentions(column.name, "predicted", "learner")
+        or only_says(column.name, "score")
+        or (column.fractional and column.in_unit_range)
+        for column in columns
+    )
+
+
 def _find_truth_file(reading: Reading, kinds: list[Kind]) -> None:
     sources = reading.sources
     contents = {
@@ -189,6 +252,11 @@ def _find_truth_file(reading: Reading, kinds: list[Kind]) -> None:
         for place, source in enumerate(sources)
         if kinds[place] in (Kind.PREDICTIONS, Kind.SCORES, Kind.RESULTS) and not source.kind
     }
+    unlabelled = [place for place, own in contents.items() if _only_outputs(own)]
+    others = [place for place in range(len(sources)) if place not in unlabelled]
+    if unlabelled and len(others) == 1 and _is_test_set(sources[others[0]], sources[unlabelled[0]]):
+        kinds[others[0]] = Kind.TRUTH
+        return
     submitted = {own[0].name for own in contents.values() if len(own) == 1 and own[0].named}
     lone = {place: c for place, own in contents.items() if (c := _lone_labels(own, submitted))}
     # Lists of whole-number scores are not files of classes.

@@ -12,14 +12,15 @@ from core.labels import default_labels, label_key, synonyms, tidy_label
 from core.metrics.confusion import Confusion, Costs, parse_cost, parse_count
 from core.reading.choices import Kind, Plan, Role
 from core.reading.habits import is_metric, is_summary, mentions, only_says, words
-from core.reading.table import Column, Table
-from core.text import counted, listed, quoted, unused_name
+from core.reading.matrix_lists import OUTCOMES, outcome_table, read_outcomes, read_pairs
+from core.reading.table import Table
+from core.text import counted, listed, quoted
 
 _ACTUAL = "actual|true|truth|observed|real|disease|condition"
-_PREDICTED = "predicted|prediction|pred|previsto|test"
+_PREDICTED = "predicted|prediction|predict|pred|previsto|test"
 _AXIS = rf"(?:{_ACTUAL}|{_PREDICTED})(?: class| as)?"
-_AXIS_WORD = re.compile(rf"^{_AXIS}\.?[ _:.=]+(?=\S)|[ _(]+{_AXIS}\)?$", re.I)
-_OUTCOMES = ("tp", "fn", "fp", "tn")
+_JOINED_AXIS = r"(?:actual|true|predicted|pred)(?=\d|(?-i:[A-Z][a-z]))"
+_AXIS_WORD = re.compile(rf"^{_AXIS}\.?[ _:.=]+(?=\S)|^{_JOINED_AXIS}|[ _(]+{_AXIS}\)?$", re.I)
 
 
 def _bare(label: str) -> str:
@@ -31,10 +32,6 @@ def _in_words_of(rows: list[str], heads: list[str]) -> list[str]:
     spelt = {label_key(head): head for head in heads}
     meant = synonyms(spelt) if synonyms({label_key(row) for row in rows}) else {}
     return [spelt[meant[label_key(row)]] for row in rows] if meant else rows
-
-
-def _texts(column: Column) -> list[str]:
-    return [column.text(row).strip() for row in range(len(column.values))]
 
 
 def _is_total(name: str, opposite: Collection[str]) -> bool:
@@ -53,7 +50,7 @@ def _plan_matrix(plan: Plan) -> None:
     table = plan.table
     limits.check(table.rows, limits.CLASSES + 1, "rows for a matrix", table.name)
     worded = [c for place, c in enumerate(table.columns) if place == 0 or not c.numeric][:3]
-    row_names = _keys(text for column in worded for text in _texts(column))
+    row_names = _keys(text for column in worded for text in column.cells)
     for column in plan.free:
         if column.named and column is not table.columns[0] and _is_total(column.name, row_names):
             plan.give(column, Role.UNUSED, "It sums up the other columns.")
@@ -68,18 +65,25 @@ def _plan_matrix(plan: Plan) -> None:
         plan.give(column, Role.VALUE, "It is one class's column.")
     if (names := plan.first(Role.LABEL)) and table.has_header:
         heads = _keys(column.name for column in table.columns)
-        totals = [row for row, text in enumerate(_texts(names)) if _is_total(text, heads)]
+        totals = [row for row, text in enumerate(names.cells) if _is_total(text, heads)]
         plan.table = table.without(np.array(totals, np.intp), "summing up the others")
 
 
 def _find_row_labels(plan: Plan) -> None:
     table, free = plan.table, plan.free
-    if free and not free[0].numeric and sum(map(bool, _texts(free[0]))) == 1 < table.rows:
+    if free and not free[0].numeric and sum(map(bool, free[0].cells)) == 1 < table.rows:
         plan.give(free.pop(0), Role.UNUSED, "It names the rows' axis.")
-    # The labels may stand on the right.
-    if free and _keys(_texts(free[-1])) == _keys(column.name for column in free[:-1]):
-        free.insert(0, free.pop())
-    if not free or len(own := _keys(_texts(free[0]))) < table.rows:
+    # The labels may stand on the right, or after an index.
+    for place, column in enumerate(free):
+        if place not in (1, 2, len(free) - 1) or (column.numeric and place < len(free) - 1):
+            continue
+        own, heads = _keys(column.cells), _keys(c.name for c in free if c is not column)
+        if own == heads or (not column.numeric and len(own & heads) > 1):
+            for index in (c for c in free[:place] if _keys([c.name]).isdisjoint(own)):
+                plan.give(index, Role.UNUSED, "It numbers the rows.")
+            plan.give(column, Role.LABEL, "It names each row's class.")
+            return
+    if not free or len(own := _keys(free[0].cells)) < table.rows:
         return
     first = free[0]
     heads = _keys(column.name for column in free[1:] if column.named)
@@ -88,16 +92,8 @@ def _find_row_labels(plan: Plan) -> None:
         plan.give(first, Role.LABEL, "It names each row's class.")
 
 
-def _outcome_columns(table: Table) -> list[Column]:
-    """TP, FN, FP and TN, in a table that has one matrix on each row."""
-    if len(table.columns) > len(_OUTCOMES) + 1:
-        return []
-    found = [column for name in _OUTCOMES if (column := table.find(name))]
-    return found if len(found) == len(_OUTCOMES) else []
-
-
 def looks_like_matrix(table: Table) -> bool:
-    if _outcome_columns(table):
+    if (outcomes := outcome_table(table)) and len(outcomes.columns) <= len(OUTCOMES) + 1:
         return True
     if not 2 <= table.rows <= limits.CLASSES or len(table.columns) > limits.CLASSES + 4:
         return False
@@ -108,7 +104,7 @@ def looks_like_matrix(table: Table) -> bool:
         return False
     if names and table.has_header:
         heads = [_bare(column.name) for column in values]
-        rows = _in_words_of([_bare(text) for text in _texts(names)], heads)
+        rows = _in_words_of([_bare(text) for text in names.cells], heads)
         shared = len(_keys(rows) & _keys(heads))
         return 2 * shared >= max(len(rows), len(heads)) and shared >= min(len(heads), 2)
     whole = not any(column.fractional for column in values)
@@ -132,42 +128,42 @@ def _says_predicted(text: str) -> bool | None:
     return None if predicted == actual else predicted
 
 
+def _named_alike(plan: Plan) -> bool:
+    """Whether both sides have the same names, so that "Test A" is a class and names no axis."""
+    names = plan.first(Role.LABEL)
+    rows = {label_key(text) for text in names.cells} if names else set()
+    return rows == {label_key(column.name) for column in plan.having(Role.VALUE)}
+
+
 def _rows_are_predicted(plan: Plan) -> bool:
     names = plan.first(Role.LABEL)
-    beside = [" ".join(_texts(c)) for c in plan.having(Role.UNUSED) if not c.numeric]
+    marked = [text for text in names.cells if _AXIS_WORD.search(text)] if names else []
+    heads = [column.name for column in plan.having(Role.VALUE) if _AXIS_WORD.search(column.name)]
+    if _named_alike(plan):
+        marked, heads = [], []
+    beside = [" ".join(c.cells) for c in plan.having(Role.UNUSED) if not c.numeric]
     corner = re.split(r"[\\/|]| x | vs\.? ", names.name)[0] if names else ""
-    marked = [text for text in _texts(names) if _AXIS_WORD.search(text)] if names else []
     for text in (*plan.table.subtitles, *beside, *marked[:1], corner):
         if (predicted := _says_predicted(text)) is not None:
             return predicted
-    heads = [column.name for column in plan.having(Role.VALUE) if _AXIS_WORD.search(column.name)]
     titles = [title for title in plan.table.titles[-1:] if only_says(title, "truth", "class")]
     return any(_says_predicted(text) is False for text in heads + titles)
-
-
-def _parsed(table: Table, columns: list[Column], parse: Callable[[str], float]) -> Floats:
-    cells = np.zeros((table.rows, len(columns)))
-    for place, column in enumerate(columns):
-        codes, texts = column.coded
-        numbers = np.zeros(len(texts))
-        for code in np.flatnonzero(column.text_counts).tolist():
-            try:
-                numbers[code] = parse(texts[code])
-            except InputError as error:
-                raise table.error(str(error), column, int((codes == code).argmax())) from None
-        cells[:, place] = numbers[codes]
-    return cells
 
 
 def _read(
     plan: Plan, transposed: bool | None, parse: Callable[[str], float]
 ) -> tuple[tuple[str, ...], Floats]:
     """The labels (none if the file has none) and the cells, with rows actual."""
+    if not looks_like_matrix(plan.table) and (pairs := read_pairs(plan, parse)):
+        labels, cells = pairs
+        plan.transposed = bool(transposed)
+        return labels, cells.T if transposed else cells
     _plan_matrix(plan)
     table, columns, names = plan.table, plan.having(Role.VALUE), plan.first(Role.LABEL)
-    cells = _parsed(table, columns, parse)
-    heads = [_bare(column.name) for column in columns] if all(c.named for c in columns) else []
-    rows = [_bare(text) for text in _texts(names)] if names else []
+    cells = table.parsed(columns, parse)
+    shown = tidy_label if _named_alike(plan) else _bare
+    heads = [shown(column.name) for column in columns] if all(c.named for c in columns) else []
+    rows = [shown(text) for text in names.cells] if names else []
     if plan.kind is Kind.MATRIX and not (heads and rows) and _ends_in_totals(cells):
         plan.note("The last row and column are left out: they are the totals of the others.")
         cells, heads, rows = cells[:-1, :-1], heads[:-1], rows[:-1]
@@ -225,21 +221,9 @@ def _squared(
 
 def read_confusions(plan: Plan, transposed: bool | None) -> dict[str, Confusion]:
     """The table's matrices by name: one, or one for each row under TP, FN, FP and TN."""
-    table, outcomes = plan.table, _outcome_columns(plan.table)
-    if not outcomes:
-        return {table.stem: _read_confusion(plan, transposed)}
-    limits.check(table.rows, limits.MODELS, "matrices", table.name)
-    names = next((column for column in table.columns if column not in outcomes), None)
-    for column in table.columns:
-        role = Role.LABEL if column is names else Role.VALUE
-        plan.give(column, role, "Each row is one matrix.")
-    matrices: dict[str, Confusion] = {}
-    for row, counts in enumerate(_parsed(table, outcomes, parse_count).astype(np.int64)):
-        if not counts.any():
-            raise table.error("Every count is 0.", outcomes[0], row)
-        name = unused_name((names and names.text(row).strip()) or table.stem, matrices)
-        matrices[name] = Confusion(default_labels(2), counts.reshape(2, 2))
-    return matrices
+    if outcomes := outcome_table(plan.table):
+        return read_outcomes(plan, outcomes)
+    return {plan.table.stem: _read_confusion(plan, transposed)}
 
 
 def _read_confusion(plan: Plan, transposed: bool | None) -> Confusion:
@@ -270,6 +254,6 @@ def fit_costs(costs: Costs, labels: tuple[str, ...], ordered: bool) -> Floats:
     found = listed(map(quoted, costs.labels)) if own else f"{len(costs.values)} unnamed classes"
     raise InputError(
         f"The cost matrix is for {found}, but the classes are {listed(map(quoted, labels), 10)}. "
-        "Label its rows and columns with them.",
-        flag="--costs FILE",
+        "Label its rows and columns with them: the actual classes down the side, "
+        "and the predicted ones across the top."
     )

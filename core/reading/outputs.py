@@ -25,7 +25,8 @@ class Output:
 
 def identity(name: str, truth: Column) -> tuple[str, ...]:
     """The words of a column's name that tell which model it is of."""
-    return without(name.replace(f"({truth.name}", "("), "score", "predicted", "class", "filler")
+    bare = name.replace(f"({truth.name}", "(")
+    return without(bare, "score", "predicted", "class", "highest", "filler")
 
 
 def a_cut_gives(score: Column, labelled: Column) -> bool:
@@ -58,11 +59,12 @@ def _owner(plan: Plan, truth: Column, predicted: Column, outputs: list[Output]) 
     same = [o for o in outputs if not o.predicted and identity(o.stem, truth) == own]
     if same:
         return max(same, key=lambda output: (len(output.scores), gives_it(output)))
-    if len(outputs) == 1 and len(plan.having(Role.PREDICTED)) == 1:
-        named_apart = own and identity(outputs[0].stem, truth) and predicted.named
-        if gives_it(outputs[0]) or not named_apart:
-            return outputs[0]
-    return None
+    if len(plan.having(Role.PREDICTED)) > 1:
+        return None
+    if len(outputs) == 1 and not (own and identity(outputs[0].stem, truth) and predicted.named):
+        return outputs[0]
+    givers = list(filter(gives_it, outputs))
+    return givers[0] if len(givers) == 1 and (len(outputs) == 1 or not own) else None
 
 
 def name_models(plan: Plan, truth: Column, outputs: list[Output]) -> None:

@@ -13,8 +13,9 @@ from core.data import Integers, Mask, group_rows
 from core.errors import InputError
 from core.reading.choices import Plan, Reading, Role
 from core.reading.folds import fold_columns
-from core.reading.habits import HABITS, only_says
+from core.reading.habits import only_says
 from core.reading.pairing import combined, is_unique, match, shared_codes
+from core.reading.structure import split_marks
 from core.reading.table import Column
 from core.text import listed, quoted, unused_name
 
@@ -86,8 +87,9 @@ def _held_out_rows(reading: Reading, plan: Plan) -> Integers | None:
         return None
     codes, keys = split.keys()
 
-    def marked(habit: str) -> Mask:
-        return np.isin(codes, [code for code, key in enumerate(keys) if key in HABITS[habit]])
+    def marked(part: str) -> Mask:
+        marks = split_marks(split)[part]
+        return np.isin(codes, [code for code, key in enumerate(keys) if key in marks])
 
     dropped = marked("training")
     if dropped.all():

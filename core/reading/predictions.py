@@ -109,8 +109,9 @@ def _check_predicted(part: Part, vocabulary: Vocabulary) -> None:
             values = listed(map(quoted, list(column.labels) or [column.text(0)]))
             raise part.plan.error(
                 f"Its values ({values}) are none of the true classes "
-                f"({listed(quoted(vocabulary.classes[place]) for place in sorted(actual))}).",
-                "--predicted COL or --score COL",
+                f"({listed(quoted(vocabulary.classes[place]) for place in sorted(actual))}). "
+                "Write both columns with the same labels, or name the column that is meant.",
+                "--truth COL, --predicted COL or --score COL",
                 column.name,
             )
 

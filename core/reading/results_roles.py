@@ -39,14 +39,12 @@ def fold_metric(name: str) -> str:
 def model_and_metric(name: str) -> tuple[str, str]:
     """The two halves of a name such as SVM_acc, SVM~Kappa or "Accuracy SVM"."""
     parts = list(re.finditer(r"[^\W_]+", name))
-    of_metric = [
-        only_says(part[0], *METRIC_HABITS) and not only_says(part[0], "filler") for part in parts
-    ]
-    own = [part for part, is_of in zip(parts, of_metric, strict=True) if not is_of]
+    habits = [habit for habit in METRIC_HABITS if habit != "filler"]
+    own = [part for part in parts if not only_says(part[0], *habits)]
     if not own:
         return "", name
     start, end = own[0].start(), own[-1].end()
-    return name[start:end], f"{name[:start]}{name[end:]}".strip(" _~.-:()[]")
+    return name[start:end], re.sub(r"\(%\)", "", name[:start] + name[end:]).strip(" _~.-:()[]")
 
 
 def plan_results(plan: Plan, choices: Choices, transposed: bool | None) -> None:
@@ -115,12 +113,13 @@ def _find_blocks(plan: Plan) -> None:
     """Names of rows, where no header says what they are."""
     if models := plan.first(Role.MODEL):
         for column in plan.free if models.variety < 1 else ():
-            if not column.fractional and not is_metric(column.name) and column.variety < 1:
+            recurs = column.variety < 1 and len(column.labels) != 1
+            if recurs and not column.fractional and not is_metric(column.name):
                 role = Role.FOLD if column.numeric else Role.DATASET
                 plan.give(column, role, "Its values recur for each model.")
                 return
         return
-    texts = [column for column in plan.free if not column.numeric and not column.blank().all()]
+    texts = [column for column in plan.free if not column.numeric and not column.empty]
     first = plan.table.columns[0]
     if distinct := [column for column in texts if column.variety > 0.8]:
         plan.give(distinct[0], Role.DATASET, "It names the rows.")
@@ -202,14 +201,18 @@ def _plan_wide(plan: Plan, choices: Choices, transposed: bool | None) -> None:
     learners_down = sum(mentions(name, "learner") for name in listed_names)
     if listed_names and 2 * sum(map(is_metric, listed_names)) > len(listed_names):
         raise plan.error(_ONE_VALUE_EACH)
-    if measures and all(is_metric(c.name) for c in measures) and not plan.having(Role.VALUE):
-        of_models = plan.first(Role.MODEL) or 2 * learners_down > len(listed_names)
-        if names and of_models and names.variety == 1:
+    by_metric = _by_metric(measures)
+    of_models = plan.first(Role.MODEL) or 2 * learners_down > len(listed_names)
+    if not by_metric and not plan.having(Role.VALUE):
+        of_metrics = _mostly_metrics(measures)
+        once_each = names and (names.variety == 1 or plan.first(Role.GROUP))
+        if of_models and once_each and (of_metrics or _mix_metrics(measures)):
             raise plan.error(_ONE_VALUE_EACH)
-        _choose_metric(plan, choices, {column.name: [column] for column in measures})
-        return
+        if of_metrics:
+            _choose_metric(plan, choices, {column.name: [column] for column in measures})
+            return
 
-    if by_metric := _by_metric(measures):
+    if by_metric:
         _choose_metric(plan, choices, by_metric)
         for column in plan.having(Role.VALUE):
             plan.uses[column.name] = replace(
@@ -235,7 +238,7 @@ def _set_aside_other_numbers(plan: Plan) -> None:
     """Row numbers, the sizes of data sets, and columns that sum up the models."""
     measures = _measures(plan)
     has_fractions = any(column.fractional for column in measures)
-    of_metrics = all(is_metric(column.name) for column in measures)
+    of_metrics = _mostly_metrics(measures)
     aside = {}
     for column in measures:
         # Models may be called M and N, but are not counted in whole numbers beside fractions.
@@ -244,12 +247,28 @@ def _set_aside_other_numbers(plan: Plan) -> None:
             aside[column] = "it is no model's result"
         elif counts_rows(column) and has_fractions:
             aside[column] = "it numbers the rows"
-        elif is_summary(column.name) and not of_metrics:
+        elif of_metrics:
+            continue
+        elif only_says(column.name, "aside") and len(measures) > 2:
+            aside[column] = "it is no model's result"
+        elif is_summary(column.name) or (column is measures[-1] and _ends_in_difference(measures)):
             aside[column] = "it sums up the others"
     if len(measures) - len(aside) >= 2 or not any(is_summary(column.name) for column in aside):
         for column, why in aside.items():
             plan.give(column, Role.UNUSED, f"{why.capitalize()}.")
             plan.note(f"The column {quoted(column.name)} is left out: {why}.")
+
+
+def _mostly_metrics(measures: list[Column]) -> bool:
+    return 2 * sum(is_metric(column.name) for column in measures) > len(measures)
+
+
+def _ends_in_difference(measures: list[Column]) -> bool:
+    """Whether the last of three columns is one of the others less the other."""
+    if len(measures) != 3 or not all(np.isfinite(column.numbers).all() for column in measures):
+        return False
+    first, second, last = (column.numbers for column in measures)
+    return len(np.unique(last)) > 2 and np.allclose(abs(first - second), abs(last))
 
 
 def _by_metric(measures: list[Column]) -> dict[str, list[Column]]:
@@ -260,8 +279,16 @@ def _by_metric(measures: list[Column]) -> dict[str, list[Column]]:
         model, metric = model_and_metric(column.name)
         columns[metric].append(column)
         models.add(model)
-    is_grid = len(models) * len(columns) == len(measures) and "" not in models
-    return columns if is_grid and len(columns) > 1 else {}
+    is_grid = len(models) * len(columns) == len(measures)
+    all_named = all(direction(metric) is not None for metric in columns)
+    several = min(len(models), len(columns)) > 1 and "" not in models
+    return columns if several and (is_grid or all_named) else {}
+
+
+def _mix_metrics(measures: list[Column]) -> bool:
+    """Whether most names say what they measure, and differ in it, as data sets' names do not."""
+    metrics = [metric for column in measures if (metric := model_and_metric(column.name)[1])]
+    return 2 * len(metrics) > len(measures) and len(set(metrics)) > 1
 
 
 def _ask_about_units(plan: Plan) -> None:

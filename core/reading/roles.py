@@ -17,7 +17,7 @@ from core.reading.class_columns import (
     shared_start,
     unnamed_vectors,
 )
-from core.reading.habits import mentions, only_says, without
+from core.reading.habits import HABITS, mentions, only_says, without, words
 from core.reading.outputs import Output, a_cut_gives, identity, name_models, paired
 from core.reading.structure import find_model_columns, find_structure
 from core.reading.table import Column
@@ -68,7 +68,7 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     name_models(plan, truth, outputs)
     for column in plan.free:
         plan.give(column, Role.UNUSED, "It is not named as a score or a prediction.")
-        if mentions(column.name, "score", "predicted", "learner") and column.sample.blank().all():
+        if mentions(column.name, "score", "predicted", "learner") and column.empty:
             plan.give(column, Role.UNUSED, "It is empty.")
             plan.note(f"{quoted(column.name)} is not used: it is empty.")
 
@@ -82,10 +82,18 @@ def _give_scores(plan: Plan, columns: Sequence[Column], reason: str) -> None:
         plan.uses.setdefault(column.name, Use(Role.SCORE, reason))
 
 
+def _named_as(column: Column, truth: Column, *habits: str) -> bool:
+    """Whether its name says so, and is no remark on such a column, as prediction_time is."""
+    own = set(without(column.name, "score", "predicted")) - {"is", *words(truth.name)}
+    remarks = own & HABITS["of an output"]
+    remark = bool(remarks) and own - remarks <= HABITS["class"]
+    return mentions(column.name, *habits) and not remark
+
+
 def _find_named_predictions(plan: Plan, truth: Column) -> None:
     foreign = []
     for column in plan.free:
-        if not mentions(column.name, "predicted") or not column.labels:
+        if not _named_as(column, truth, "predicted") or not column.labels:
             continue
         if mentions(column.name, "score") and column.numeric:
             continue
@@ -191,10 +199,23 @@ def _says_only_score(column: Column) -> bool:
     return not without(column.name, "score", "predicted", "class")
 
 
+def _scores_something_else(plan: Plan, truth: Column, score: Column, among_features: bool) -> bool:
+    """Whether it is a feature such as credit_score, beside the predictions of a model."""
+    predicted = plan.having(Role.PREDICTED)
+    own = set(identity(score.name, truth)) - set(words(truth.name))
+    if not own or not predicted or mentions(score.name, "learner", "confidence", "predicted"):
+        return False
+    if "score" not in words(score.name) or (score.in_unit_range and not among_features):
+        return False
+    return not any(
+        identity(column.name, truth) or a_cut_gives(score, column) for column in predicted
+    )
+
+
 def _find_named_scores(plan: Plan, truth: Column) -> None:
     named = []
     for column in plan.free:
-        if not mentions(column.name, "score", "predicted") or column.sample.blank().all():
+        if not _named_as(column, truth, "score", "predicted") or column.empty:
             continue
         if mentions(column.name, "truth") and mentions(column.name, "class"):
             plan.give(column, Role.UNUSED, "It is made from the true class.")
@@ -203,6 +224,10 @@ def _find_named_scores(plan: Plan, truth: Column) -> None:
         elif column.numeric or _says_only_score(column):
             named.append(column)
     features = [column for column in plan.free if column.numeric and column not in named]
+    for column in [c for c in named if _scores_something_else(plan, truth, c, bool(features))]:
+        named.remove(column)
+        plan.give(column, Role.UNUSED, "The predicted classes do not follow from it.")
+        plan.note(f"{quoted(column.name)} is not used: the predictions do not follow from it.")
     plain = [column for column in named if column.in_unit_range or _says_only_score(column)]
     if len(features) > 1:
         # Among features, whole numbers under "score" or "P" may be one more.
@@ -272,7 +297,7 @@ def _find_score_behind_prediction(plan: Plan) -> None:
 
 
 def _find_unnamed_outputs(plan: Plan, truth: Column) -> None:
-    free = [column for column in plan.free if not column.sample.blank().all()]
+    free = [column for column in plan.free if not column.empty]
     found = free
     if named_as_truth(truth) or _learners(plan):
         found = [c for c in free if not only_says(c.name.rstrip(digits + "."), "aside")] or free

@@ -27,7 +27,9 @@ class Shape:
 
 def is_blank(row: Sequence[str]) -> bool:
     """Whether a row is empty or only a ruled line."""
-    return not any(row) or all(re.fullmatch(r"[-=_+]{3,}|:-+:?|-+:|", cell) for cell in row)
+    ruled = all(re.fullmatch(r"[-=_+]{2,}|:-+:?|-+:|", cell) for cell in row)
+    # Two dashes can also stand for a missing value.
+    return ruled and set(row) - {""} != {"--"}
 
 
 def used_width(row: Sequence[str]) -> int:

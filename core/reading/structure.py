@@ -3,10 +3,11 @@
 import numpy as np
 
 from core import limits
+from core.labels import NO, YES
 from core.reading.choices import Plan, Role
 from core.reading.habits import HABITS, mentions, names_a_fold, only_says, words
 from core.reading.pairing import combined
-from core.reading.table import Column
+from core.reading.table import SAMPLE_ROWS, Column
 from core.text import listed, quoted
 
 # In a longer table, 1, 2, 3 and so on are row numbers even under "Obs".
@@ -27,6 +28,9 @@ def find_structure(plan: Plan) -> None:
             continue
         elif _marks_training_rows(column):
             plan.give(column, Role.SPLIT, "Its values say which rows were trained on.")
+        elif _numbers_trials(column):
+            if not column.all_different:
+                plan.give(column, Role.UNUSED, "It numbers the trials, and each row is one.")
         elif Role.FOLD not in chosen and (reason := fold_reason(column)):
             plan.give(column, Role.FOLD, reason)
         elif only_says(column.name, "dataset") and column.labels:
@@ -34,14 +38,31 @@ def find_structure(plan: Plan) -> None:
     _find_id(plan)
 
 
+def split_marks(column: Column) -> dict[str, frozenset[str]]:
+    """The values of this column that mark training, validation and test rows."""
+    if mentions(column.name, "is training"):
+        return {"training": YES, "validation": frozenset(), "test": NO}
+    if mentions(column.name, "is test"):
+        return {"training": NO, "validation": frozenset(), "test": YES}
+    return {part: HABITS[part] for part in ("training", "validation", "test")}
+
+
 def _marks_training_rows(column: Column) -> bool:
-    parts = [HABITS[habit] for habit in ("training", "validation", "test")]
-    present = [part for part in parts if not part.isdisjoint(column.labels)]
+    marks = split_marks(column)
+    present = [part for part, values in marks.items() if not values.isdisjoint(column.labels)]
     return (
         not mentions(column.name, "truth", "class", "predicted")
-        and all(any(value in part for part in parts) for value in column.labels)
-        and (len(present) > 1 or HABITS["training"] in present)
+        and column.labels.keys() <= frozenset().union(*marks.values())
+        and (len(present) > 1 or "training" in present)
     )
+
+
+def _numbers_trials(column: Column) -> bool:
+    """A trial is a repeat where its rows stand together, and otherwise one case of a study."""
+    if not (only_says(column.name, "id") and mentions(column.name, "repeat")):
+        return False
+    start = column.values[:SAMPLE_ROWS]
+    return 2 * np.count_nonzero(start[1:] != start[:-1]) > len(start)
 
 
 def fold_reason(column: Column) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -61,6 +61,11 @@ class Column:
         value = self.values[row]
         return self.texts[value] if self.texts is not None else _spell(value.item())
 
+    @property
+    def cells(self) -> list[str]:
+        """Every row's text. For small tables only."""
+        return [self.text(row).strip() for row in range(len(self.values))]
+
     @cached_property
     def coded(self) -> tuple[Integers, Sequence[str]]:
         if self.texts is not None:
@@ -87,6 +92,10 @@ class Column:
         if len(codes) < len(self.texts):
             return np.array([not self.texts[code].strip() for code in codes.tolist()], dtype=bool)
         return np.asarray(self._blank_texts.take(codes))
+
+    @cached_property
+    def empty(self) -> bool:
+        return bool(self.sample.blank().all() and self.blank().all())
 
     @cached_property
     def _blank_texts(self) -> Mask:
@@ -277,6 +286,20 @@ class Table:
         if column.texts is not None:
             self._check_spellings(column, column.texts)
         return numbers
+
+    def parsed(self, columns: Sequence[Column], parse: Callable[[str], float]) -> Floats:
+        """Rows by columns, through a parser whose errors are given their place."""
+        cells = np.zeros((self.rows, len(columns)))
+        for place, column in enumerate(columns):
+            codes, texts = column.coded
+            numbers = np.zeros(len(texts))
+            for code in np.flatnonzero(column.text_counts).tolist():
+                try:
+                    numbers[code] = parse(texts[code])
+                except InputError as error:
+                    raise self.error(str(error), column, int((codes == code).argmax())) from None
+            cells[:, place] = numbers[codes]
+        return cells
 
     def _check_spellings(self, column: Column, texts: Sequence[str]) -> None:
         """Refuses numbers that could be a thousand or a hundred times another."""

@@ -9,7 +9,7 @@ from core.data import Integers
 from core.reading.class_columns import shared_start
 from core.reading.habits import is_missing, is_summary, mentions, only_says
 from core.reading.pairing import shared_codes
-from core.reading.shape import CODE_FENCE
+from core.reading.shape import CODE_FENCE, is_blank
 from core.reading.table import Column, Table
 from core.reading.truth import named_as_truth
 from core.text import listed, parse_number, quoted, unused_name
@@ -25,17 +25,13 @@ def tidy(table: Table) -> Table:
     table = table.without(_blank_rows(table))
     table = table.without(_repeated_headers(table), "repeating the header")
     table = _without_footers(table)
-    filled = [column for column in table.columns if column.named or not _is_empty(column)]
+    filled = [column for column in table.columns if column.named or not column.empty]
     table = replace(table, columns=tuple(part for column in filled for part in _opened(column)))
     if table.rows == 0:
         return table
     if table.has_header:
         return _with_one_truth(table)
     return _with_same_identity(_with_sections(table))
-
-
-def _is_empty(column: Column) -> bool:
-    return bool(column.sample.blank().all() and column.blank().all())
 
 
 def _with_one_truth(table: Table) -> Table:
@@ -123,7 +119,9 @@ def _without_footers(table: Table) -> Table:
         if not filled:
             continue
         column, text = filled[0]
-        if _is_footer(table, column, row, alone=len(filled) == 1):
+        if is_blank([text for _, text in filled]) or _is_footer(
+            table, column, row, alone=len(filled) == 1
+        ):
             footers |= {**likely, row: text}
         elif mentions(text, "summary") or _STATISTIC.fullmatch(text):
             likely[row] = text

@@ -38,7 +38,8 @@ def both_yes_or_no(first: Column, second: Column) -> bool:
 def named_as_truth(column: Column) -> bool:
     if mentions(column.name, "everyday") and not only_says(column.name, "truth", "class"):
         return False
-    return mentions(column.name, "truth") and not mentions(column.name, "predicted", "score")
+    other = mentions(column.name, "predicted", "score", "verdict")
+    return mentions(column.name, "truth") and not other
 
 
 def named_as_class(column: Column) -> bool:
@@ -88,12 +89,16 @@ def _follows_from_scores(column: Column, plan: Plan) -> bool:
     return any(high_side(score.sample.numbers, codes) is not None for score in scores or unnamed)
 
 
+def _next_column(column: Column, plan: Plan) -> Column | None:
+    columns = plan.table.columns
+    return next(iter(columns[columns.index(column) + 1 :]), None)
+
+
 def _precedes_its_confidence(column: Column, plan: Plan) -> bool:
-    after = plan.table.columns[plan.table.columns.index(column) + 1 :][:1]
-    return any(
-        mentions(score.name, "score") and score.in_unit_range and score.sample_numbers.min() >= 0.5
-        for score in after
-    )
+    score = _next_column(column, plan)
+    if score is None or not mentions(score.name, "score"):
+        return False
+    return score.in_unit_range and score.sample_numbers.min() >= 0.5
 
 
 def same_split(columns: Sequence[Column]) -> bool:
@@ -122,7 +127,7 @@ def find_truth(plan: Plan) -> Column:
         names = listed(quoted(column.name) for column in chosen)
         raise plan.error(f"Only one column can be the true class, and {names} both are.")
     if not truth.labels:
-        if truth.blank().all():
+        if truth.empty:
             raise plan.error("The true class is empty in every row.", "--truth COL", truth.name)
         values = (
             "continuous numbers"
@@ -218,7 +223,7 @@ def _by_values(plan: Plan, pool: list[Column], predicted: list[Column]) -> tuple
         raise plan.error(
             f"No column holds the true classes (there is {names}). "
             "Name that column, or add the file that has it.",
-            "--truth COL",
+            "--truth COL or --truth-file FILE",
         )
     # Ratings recur as classes do, but take more values.
     fewest = min(len(classes_of(column)) for column in pool)
@@ -235,6 +240,9 @@ def _by_values(plan: Plan, pool: list[Column], predicted: list[Column]) -> tuple
     alone = len(guesses) == len(pool) and followers and rest != guesses and same_split(rest)
     if alone and _agreement(best, followers) > _CONVINCING_AGREEMENT:
         return rest[0], "The other columns of its classes follow from the scores, or repeat it."
+    followed = [column for column in pool if _agreement(column, predicted) > _CONVINCING_AGREEMENT]
+    if followed == [best] and _next_column(best, plan) in predicted:
+        return best, "The predictions stand next to it, and follow no other column."
     _ask(plan, pool)
     return best, "A guess: its values are classes."
 

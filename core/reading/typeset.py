@@ -10,12 +10,13 @@ from core.text import parse_number
 
 TOKEN = re.compile(r'"[^"]*"|\[[^\[\]]*\]|\S+(?: ?(?:±|\+/-) ?\S+| \([\d.,]+\))?')
 _JOINS_WORDS = re.compile(r'["\[(±/]')
+_COMMENT = re.compile(r"^(?:##?|#>)(?=\s)")
 _LAYOUT_LINES = 2000
 _LATEX_LAYOUT = re.compile(
     r"(?<!\\)%.*|\\(?:begin|end)\{.*|\\(?:label|cline|cmidrule|cellcolor|rowcolor|color|textcolor)"
     r"(?:\(.*?\)|\[.*?\])?\{.*?\}|\\multirow\{.*?\}\{.*?\}|\\\\(?:\[.*?\])?"
 )
-_ARRAY = re.compile(r"\s*(?:array\(|tensor\()?\[\[")
+_ARRAY = re.compile(r"\s*(?:confusion matrix[^\n\[]{0,80}\s*)?(?:array\(|tensor\()?\[\[", re.I)
 _WEKA_ROW = re.compile(r"^([\d. ]+)\| *[a-z]+ = (.+)$", re.M)
 
 
@@ -49,8 +50,9 @@ def _spread_over_columns(found: re.Match[str]) -> str:
 
 def aligned_rows(lines: Iterator[str]) -> Iterator[list[str]]:
     """The cells of text that is set in columns by spaces."""
-    # numpy marks its header as a comment.
-    first = [re.sub("^# ", "  ", line) for line in islice(lines, _LAYOUT_LINES)]
+    # numpy marks its header as a comment, and R's notebooks all their output.
+    lines = (_COMMENT.sub(lambda mark: " " * len(mark[0]), line) for line in lines)
+    first = _matrix_alone(list(islice(lines, _LAYOUT_LINES)))
     tokens = [list(TOKEN.finditer(line)) for line in first]
     if count := _values_after_names(tokens):
         yield from (_name_and_values(line, count) for line in chain(first, lines))
@@ -61,6 +63,18 @@ def aligned_rows(lines: Iterator[str]) -> Iterator[list[str]]:
         if len(cells) != len(extents) or _JOINS_WORDS.search(line):
             cells = _placed(line, extents)
         yield cells
+
+
+def _matrix_alone(lines: list[str]) -> list[str]:
+    """Blanks the "name: value" lines and the title that caret and H2O print around a matrix."""
+    titles = [line for line in lines if line.strip().lower().startswith("confusion matrix")]
+    if len(titles) != 1:
+        return lines
+    title = lines.index(titles[0])
+    measures = (n for n in range(title + 1, len(lines)) if re.search(r": +[\d<]\S*\.", lines[n]))
+    under = lines[title + 1 : next(measures, None)]
+    has_matrix = sum(bool(re.search(r"\d\s+\d", line)) for line in under) > 1
+    return [""] * (title + 1) + under if has_matrix else lines
 
 
 def _is_value(token: str) -> bool:

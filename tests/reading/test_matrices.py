@@ -46,6 +46,31 @@ LAYOUTS = {
         ("present", "absent"),
     ),
     "classes named like footers": (",win,loss\nwin,50,10\nloss,5,35\n", ("win", "loss")),
+    "caret with its measures": (
+        "## Confusion Matrix and Statistics\n## \n##           Reference\n## Prediction cat dog\n"
+        "##        cat  50   5\n##        dog  10  35\n## \n##   Accuracy : 0.85\n"
+        "##     95% CI : (0.76, 0.91)\n",
+        PETS,
+    ),
+    "H2O as printed": (
+        "Confusion Matrix (Act/Pred) for max f1 @ threshold = 0.41:\n       0   1   Error  Rate\n"
+        "-----  --  --  -----  ----\n0      50  10  0.167  (10/60)\n"
+        "1      5   35  0.125  (5/40)\nTotal  55  45  0.15   (15/100)\n",
+        CODES,
+    ),
+    "numpy under a title": ("Confusion Matrix:\n[[50 10]\n [ 5 35]]\n", CODES),
+    "labels after an index": (",Unnamed: 0,cat,dog\n0,cat,50,10\n1,dog,5,35\n", PETS),
+    "axes joined to digits": (",pred0,pred1\ntrue0,50,10\ntrue1,5,35\n", CODES),
+    "axes joined to words": (",TrueCat,TrueDog\nPredCat,50,5\nPredDog,10,35\n", ("Cat", "Dog")),
+    "classes named like axes": (
+        ",Test A,Test B\nTest A,50,10\nTest B,5,35\n",
+        ("Test A", "Test B"),
+    ),
+    "outcomes in words": (
+        "True Negatives,False Positives,False Negatives,True Positives\n35,5,10,50\n",
+        UNNAMED,
+    ),
+    "outcomes down the side": ("Metric,Value\nTN,35\nFP,5\nFN,10\nTP,50\n", UNNAMED),
     "four outcomes": ("TP,FP,FN,TN\n50,5,10,35\n", UNNAMED),
 }
 
@@ -89,3 +114,33 @@ def test_unlabelled_costs_fit_only_classes_whose_order_is_on_screen():
     assert fit_costs(costs, PETS, ordered=True).tolist() == [[0, 5], [1, 0]]
     with pytest.raises(InputError, match="Label its rows and columns"):
         fit_costs(costs, PETS, ordered=False)
+
+
+LISTS = {
+    "caret": "Prediction,Reference,Freq\n0,0,50\n1,0,10\n0,1,5\n1,1,35\n",
+    "Spark": "+-----+----------+-----+\n|label|prediction|count|\n+-----+----------+-----+\n"
+    "|    1|       1.0|   35|\n|    0|       1.0|   10|\n|    0|       0.0|   50|\n"
+    "|    1|       0.0|    5|\n+-----+----------+-----+\n",
+    "a line a case": "actual,predicted\n"
+    + "0,0\n" * 50
+    + "0,1\n" * 10
+    + "1,0\n" * 5
+    + "1,1\n" * 35,
+}
+
+
+@pytest.mark.parametrize("layout", LISTS)
+def test_a_list_of_pairs_of_classes_is_counted(layout):
+    [matrix] = settled(replace(source(LISTS[layout]), kind=Kind.MATRIX)).matrices.values()
+    assert (matrix.labels, matrix.counts.tolist()) == (CODES, [[50, 10], [5, 35]])
+
+
+def test_the_rarer_of_two_listed_classes_comes_first():
+    text = "actual,predicted,n\ncat,cat,50\ncat,dog,10\ndog,dog,35\n"
+    [matrix] = settled(replace(source(text), kind=Kind.MATRIX)).matrices.values()
+    assert (matrix.labels, matrix.counts.tolist()) == (("dog", "cat"), [[35, 0], [10, 50]])
+
+
+def test_costs_as_a_list_of_pairs():
+    costs = settled(replace(source("actual,predicted,cost\n0,1,1\n1,0,5\n"), kind=Kind.COSTS)).costs
+    assert fit_costs(costs, CODES, ordered=False).tolist() == [[0, 1], [5, 0]]
