@@ -43,6 +43,8 @@ def make_application() -> QApplication:
         fonts.ensure_font()
         appearance.apply(application)
         _collect_garbage_on_this_thread(application)
+        # Painting lets go of the interpreter hundreds of times, and waits this long to get it back.
+        sys.setswitchinterval(0.0005)
     return application
 
 
@@ -81,6 +83,7 @@ def run_window(arguments: Sequence[str]) -> int:
         if arguments:
             window.desk.opener.open_files([Path(argument) for argument in arguments])
         offer_recovery(window, new_window)
+        QTimer.singleShot(_FIRST_PAINT_MS, window, window.build_tabs_when_idle)
 
     QTimer.singleShot(_FIRST_PAINT_MS, window, go_on)
     return application.exec()

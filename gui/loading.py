@@ -25,6 +25,12 @@ def load_in_background(modules: Sequence[str]) -> None:
     threading.Thread(target=load, args=[modules], name="loading").start()
 
 
+def under_way() -> bool:
+    if free := _importing.acquire(blocking=False):
+        _importing.release()
+    return not free
+
+
 def wait() -> None:
     """Returns once no import is under way."""
     with _importing:

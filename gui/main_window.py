@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
 
@@ -27,6 +27,7 @@ TABS = {
     "Compare": ("gui.tabs.compare", "CompareTab"),
     "Experiment": ("gui.tabs.experiment", "ExperimentTab"),
 }
+_IDLE_MS = 50
 _USUAL_SIZE = QSize(1280, 780)
 
 
@@ -102,8 +103,22 @@ class MainWindow(QMainWindow):
     def _follow_project(self) -> None:
         if self.desk.document.project.is_empty:
             self._pages.setCurrentWidget(self.start)
-        elif not self.tab_name and self._built:
+        elif not self.tab_name:
+            # A moment later, since whoever has filled the project may yet ask for another tab.
+            QTimer.singleShot(0, self, self._leave_start_page)
+
+    def _leave_start_page(self) -> None:
+        if not self.tab_name and not self.desk.document.project.is_empty:
             self.show_tab(list(TABS)[self.tabs.currentIndex()])
+
+    def build_tabs_when_idle(self) -> None:
+        """One at a time, so that neither this nor the first visit to a tab stalls the window."""
+        if not (loading.under_way() or self.desk.jobs.running):
+            unbuilt = [name for name in TABS if name not in self._built]
+            if not unbuilt:
+                return
+            self.tab(unbuilt[0]).ensurePolished()
+        QTimer.singleShot(_IDLE_MS, self, self.build_tabs_when_idle)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

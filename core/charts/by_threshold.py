@@ -1,7 +1,6 @@
 """Views with the threshold along the x axis: scores, metrics, cost and calibration."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -27,12 +26,11 @@ from core.charts.chart import (
 from core.charts.scene import Scene, point_of
 from core.curves.calibration import calibration_bins
 from core.curves.curve import Curve
-from core.curves.traces import Points, Trace, histograms, trace
+from core.curves.traces import Points, Quantity, Trace, histograms
 from core.data import Floats
 from core.errors import InputError
 from core.text import counted, fixed, percent, quoted
 
-Quantity = Callable[[Points], Floats]
 _METRICS: dict[str, Quantity] = {
     "TPR (recall)": Points.tpr,
     "Specificity": Points.specificity,
@@ -52,13 +50,13 @@ def _score_axis(scene: Scene, title: str = "Threshold") -> Axis:
 
 def _handle(scene: Scene) -> dict[str, Trace]:
     one = scene.focus
-    own = trace(scene.focus_curve, one.stakes, Points.threshold, Points.tpr, scene.window)
+    own = scene.trace(one, scene.focus_curve, Points.threshold, Points.tpr)
     return {one.name: own}
 
 
 def _steps(scene: Scene, one: Contender, curve: Curve, quantity: Quantity) -> tuple[Floats, Floats]:
     """A value holds from its own score back to the one before, and beyond both ends."""
-    own = trace(curve, one.stakes, Points.threshold, quantity, scene.window)
+    own = scene.trace(one, curve, Points.threshold, quantity)
     nothing_positive = quantity(Points.at(curve, one.stakes, np.array([math.inf])))
     x = np.concatenate([[-curve.sign * _FAR], own.x, [curve.sign * _FAR]])
     return np.repeat(x, 2)[1:-1], np.repeat(np.append(own.y, nothing_positive), 2)

@@ -8,11 +8,11 @@ import numpy as np
 from core.analysis.contenders import Contender, Field
 from core.charts.chart import Weight, shortened, style_of
 from core.curves.curve import Curve
-from core.curves.traces import Points, Window
+from core.curves.traces import PIXELS, Points, Quantity, Trace, Window, trace
 from core.errors import InputError
 from core.text import percent, quoted
 
-# Past this many curves, those that are not in focus are drawn thin.
+# Past this many curves, those that are not in focus are drawn thin, and less finely.
 _FEW_CURVES = 8
 
 
@@ -56,6 +56,10 @@ class Scene:
         if one is self.focus:
             return Weight.BOLD
         return Weight.NORMAL if len(self.curves) <= _FEW_CURVES else Weight.THIN
+
+    def trace(self, one: Contender, curve: Curve, x: Quantity, y: Quantity) -> Trace:
+        pixels = PIXELS // 8 if self.weight(one) is Weight.THIN else PIXELS
+        return trace(curve, one.stakes, x, y, self.window, pixels)
 
     @property
     def curves_key(self) -> tuple[object, ...]:

@@ -1,6 +1,5 @@
 """Views in which each model is a curve of one rate against another: ROC, PR, DET, gain and lift."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,8 +25,7 @@ from core.charts.chart import (
 from core.charts.scene import Scene, point_of
 from core.curves.hull import outer_hull
 from core.curves.rules import RuleKind
-from core.curves.traces import Points, Trace, deviate, trace
-from core.data import Floats
+from core.curves.traces import Points, Quantity, Trace, deviate
 from core.errors import InputError
 from core.text import fixed, percent
 
@@ -39,18 +37,15 @@ _LEGEND_NAMES = {"auc": "AUC", "average_precision": "AP", "eer": "EER"}
 class Plane:
     """Two quantities of an operating point, and the area that sums up a curve of them."""
 
-    x: Callable[[Points], Floats]
-    y: Callable[[Points], Floats]
+    x: Quantity
+    y: Quantity
     summary: str = ""
     stepped: bool = False
 
     def traces(self, scene: Scene) -> dict[str, Trace]:
         if not any(one.rates for one in scene.field.contenders):
             raise InputError("This view needs cases of the positive class and of another.")
-        return {
-            one.name: trace(curve, one.stakes, self.x, self.y, scene.window)
-            for one, curve in scene.curves
-        }
+        return {one.name: scene.trace(one, curve, self.x, self.y) for one, curve in scene.curves}
 
     def lines(self, scene: Scene, traces: dict[str, Trace]) -> list[Layer]:
         lines: list[Layer] = []

@@ -12,7 +12,7 @@ from core.curves.steps import Counts
 from core.data import Floats, Mask
 
 # About the pixels along a plot's side.
-_RESOLUTION = 700
+PIXELS = 700
 _MOST_POINTS = 6000
 Window = tuple[tuple[float, float], tuple[float, float]]
 
@@ -69,7 +69,7 @@ class Points:
         return deviate(1 - self.tpr(), self.curve.p)
 
 
-Axis = Callable[[Points], Floats]
+Quantity = Callable[[Points], Floats]
 
 
 def deviate(rates: Floats, cases: float = math.inf) -> Floats:
@@ -77,10 +77,6 @@ def deviate(rates: Floats, cases: float = math.inf) -> Floats:
     from scipy.special import ndtri
 
     return np.asarray(ndtri(np.clip(rates, 0.5 / cases, 1 - 0.5 / cases)))
-
-
-def rate_of(deviate: float) -> float:
-    return math.erfc(-deviate / math.sqrt(2)) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,25 +87,22 @@ class Trace:
     y: Floats
     thresholds: Floats
 
-    def nearest(self, x: float, y: float, x_pixel: float, y_pixel: float) -> tuple[int, float]:
-        """The place of the point nearest on the screen, and its distance in pixels."""
-        distances = ((self.x - x) / x_pixel) ** 2 + ((self.y - y) / y_pixel) ** 2
-        place = int(distances.argmin())
-        return place, math.sqrt(distances[place])
 
-    def staircase(self) -> tuple[Floats, Floats]:
-        """Each point's y held from its x to the next point's, with nothing interpolated."""
-        return np.repeat(self.x, 2)[1:], np.repeat(self.y, 2)[:-1]
-
-
-def trace(curve: Curve, stakes: Stakes, x: Axis, y: Axis, window: Window | None = None) -> Trace:
+def trace(
+    curve: Curve,
+    stakes: Stakes,
+    x: Quantity,
+    y: Quantity,
+    window: Window | None = None,
+    pixels: int = PIXELS,
+) -> Trace:
     """Halves each stretch that is in the window until it is a pixel long or is one true step."""
     points = Points.at(curve, stakes, np.append(curve.spread_levels(128, 32), math.inf))
     while True:
         xs, ys = x(points), y(points)
         drawn = np.isfinite(xs) & np.isfinite(ys)
         window = window or (_extent(xs[drawn]), _extent(ys[drawn]))
-        coarse = _coarse(xs, ys, window)
+        coarse = _coarse(xs, ys, window, pixels)
         levels = np.union1d(points.levels, _between(points, coarse))
         if len(levels) == len(points.levels) or len(points.levels) > _MOST_POINTS:
             return Trace(xs[drawn], ys[drawn], points.threshold()[drawn])
@@ -120,13 +113,13 @@ def _extent(values: Floats) -> tuple[float, float]:
     return float(values.min()), float(values.max())
 
 
-def _coarse(xs: Floats, ys: Floats, window: Window) -> Mask:
+def _coarse(xs: Floats, ys: Floats, window: Window, pixels: int) -> Mask:
     seen = np.ones(len(xs) - 1, dtype=bool)
     long = ~seen
     for values, (low, high) in zip((xs, ys), window, strict=True):
         least, most = np.fmin(values[:-1], values[1:]), np.fmax(values[:-1], values[1:])
         seen &= (most >= low) & (least <= high)
-        long |= most / 2 - least / 2 > (high / 2 - low / 2) / _RESOLUTION
+        long |= most / 2 - least / 2 > (high / 2 - low / 2) / pixels
     return seen & long
 
 

@@ -3,7 +3,7 @@
 from core import __version__
 from core.analysis.contenders import Contender
 from core.comparison import words
-from core.comparison.settings import DESIGN_NAMES, TEST_NAMES
+from core.comparison.settings import TEST_NAMES
 from core.curves import bootstrap
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
 from core.report import experiment_words
@@ -73,7 +73,7 @@ def _comparison_facts(subject: Subject) -> dict[str, str]:
     direction = "higher" if verdict.higher_is_better else "lower"
     return {
         "Compared on": f"{verdict.metric or 'The values given'} ({direction} is better)",
-        "Design": f"{verdict.blocks:,} {DESIGN_NAMES[verdict.design]}",
+        "Design": f"{verdict.blocks:,} {verdict.design_name}",
         "Deciding test": f"{TEST_NAMES[verdict.deciding]}, α = {amount(verdict.alpha)}",
         "Control": verdict.settings.control or "",
         "Test size over training size": amount(verdict.test_over_train)

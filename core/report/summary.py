@@ -6,7 +6,6 @@ from core.analysis import sentences
 from core.analysis.contenders import Contender, by_cost
 from core.analysis.uncertainty import cap_check, held_out_tally
 from core.comparison import words
-from core.comparison.settings import DESIGN_NAMES
 from core.curves.rules import RuleKind
 from core.metrics.table import Tally
 from core.metrics.value import Value
@@ -51,9 +50,7 @@ def _of_results(subject: Subject) -> list[Block]:
     pair, ranking = words.key_pair(verdict), comparison_sheets.ranking_sheet(verdict)
     return [
         Answer(words.headline(verdict)),
-        *paragraphs(
-            f"The models are compared on {verdict.blocks:,} {DESIGN_NAMES[verdict.design]}."
-        ),
+        *paragraphs(f"The models are compared on {verdict.blocks:,} {verdict.design_name}."),
         Heading("How sure this is"),
         *bullets(words.why_this_test(verdict), words.disagreement(pair), *verdict.notes),
         *bullets(*subject.guesses),
@@ -184,9 +181,7 @@ def _doubts(subject: Subject, one: Contender) -> list[str]:
     if subject.lead:
         doubts.append(subject.lead.sentence)
     if verdict := subject.verdict:
-        doubts.append(
-            f"Over {verdict.blocks:,} {DESIGN_NAMES[verdict.design]}: {words.headline(verdict)}"
-        )
+        doubts.append(f"Over {verdict.blocks:,} {verdict.design_name}: {words.headline(verdict)}")
     if subject.findings and subject.findings.tested:
         doubts.append(experiment_words.headline(subject.findings))
     if one.assessment:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.comparison import words
-from core.comparison.settings import DESIGN_NAMES, TEST_NAMES, Test
+from core.comparison.settings import TEST_NAMES, Test
 from core.comparison.verdict import Pair, Verdict
 from core.errors import InputError
 from core.report.sheet import Cell, Sheet, number_cell
@@ -35,7 +35,7 @@ def comparison_working(key: str, verdict: Verdict, name: str = "", other: str = 
         made = listed((TEST_NAMES[each] for each in verdict.outcomes), 8)
         raise InputError(
             f"The {TEST_NAMES[test]} test is not made here. On these "
-            f"{DESIGN_NAMES[verdict.design]} there is: {made}."
+            f"{verdict.design_name} there is: {made}."
         )
     pair = _pair_named(verdict, name, other)
     working = _WRITERS[test](pair)

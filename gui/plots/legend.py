@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from core.charts.chart import Area, Chart, Line, Marks
+from core.charts.chart import Area, Chart, Line, Marks, Weight
 from core.text import in_reading_order
 from gui.plots.painting import Frame, paint_backing, paint_key
 from gui.theme import Ink
@@ -21,7 +21,7 @@ def paint_legend(painter: QPainter, frame: Frame, ink: Ink, chart: Chart) -> Non
     metrics = painter.fontMetrics()
     height, key = metrics.height() + 2, 2 * metrics.height()
     room = max(min(_MOST_NAMES, int(frame.rect.height() * 0.7 / height)), 2)
-    listed = named if len(named) <= room else named[: room - 1]
+    listed = named if len(named) <= room else sorted(named, key=_is_not_bold)[: room - 1]
     names = [in_reading_order(layer.name) for layer in listed]
     if len(listed) < len(named):
         names.append(f"and {len(named) - len(listed)} more")
@@ -35,6 +35,11 @@ def paint_legend(painter: QPainter, frame: Frame, ink: Ink, chart: Chart) -> Non
         painter.setPen(QColor(ink.text))
         text = QRectF(line.right() + 6, line.top(), width - key - 12, height)
         painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute, name)
+
+
+def _is_not_bold(layer: Line | Marks | Area) -> bool:
+    """So that the line in focus is named, however many are not."""
+    return not (isinstance(layer, Line) and layer.weight is Weight.BOLD)
 
 
 def _placed(box: QRectF, frame: Frame, chart: Chart) -> QRectF:

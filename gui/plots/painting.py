@@ -18,7 +18,7 @@ from gui.theme import Ink
 from gui.widgets.swatch import draw_mark, line_pen
 
 _WIDTHS = {Weight.FAINT: 1.0, Weight.THIN: 1.0, Weight.NORMAL: 1.7, Weight.BOLD: 2.6}
-# Qt's time to stroke a path grows much faster than its length, so long ones go in pieces.
+# Qt's time to stroke a wide path grows much faster than its length, so long ones go in pieces.
 _PIECE = 48
 
 
@@ -73,6 +73,12 @@ def paint_layers(painter: QPainter, frame: Frame, ink: Ink, layers: Sequence[Lay
 
 def _visible_runs(x: Floats, y: Floats, rect: QRectF) -> Iterator[tuple[Floats, Floats]]:
     """The stretches of a polyline that lie within the rectangle, cut at its edges."""
+    if (
+        rect.left() <= x.min() <= x.max() <= rect.right()
+        and rect.top() <= y.min() <= y.max() <= rect.bottom()
+    ):
+        yield x, y
+        return
     enter, leave = np.zeros(len(x) - 1), np.ones(len(x) - 1)
     for values, low, high in ((x, rect.left(), rect.right()), (y, rect.top(), rect.bottom())):
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
@@ -95,10 +101,11 @@ def _line(painter: QPainter, frame: Frame, ink: Ink, line: Line) -> None:
     pen = line_pen(ink, line.style, width, line.dashed, opacity)
     for across, down in _visible_runs(x, y, frame.rect.adjusted(-8, -8, 8, 8)):
         along = np.append(0, np.cumsum(np.hypot(np.diff(across), np.diff(down))))
-        for start in range(0, len(across) - 1, _PIECE):
+        length = _PIECE if width > 1 else len(across)
+        for start in range(0, len(across) - 1, length):
             if pen.style() != Qt.PenStyle.SolidLine:
                 pen.setDashOffset(along[start] / width % sum(pen.dashPattern()))
-            piece = slice(start, start + _PIECE + 1)
+            piece = slice(start, start + length + 1)
             painter.setPen(pen)
             painter.drawPolyline(pg.functions.arrayToQPolygonF(across[piece], down[piece]))
 

@@ -104,7 +104,7 @@ class RocTab(Tab[Quick]):
         return partial(roc_results.quick, scene, view, last)
 
     def present(self, result: Quick) -> None:
-        self._quick = result
+        before, self._quick = self._quick, result
         self._show_view(result)
         self.point.present(result)
         self.folds.setEnabled(bool(self.project.predictions and self.project.predictions.folds))
@@ -118,6 +118,9 @@ class RocTab(Tab[Quick]):
         }
         self.notice.say(" ".join(result.warnings[:2]), flips)
         self._show_slow(self._slow)
+        focus, contenders = result.scene.focus, result.scene.field.contenders
+        if len(contenders) > 1 and (before is None or before.scene.focus.name != focus.name):
+            self.models.go_to(contenders.index(focus))
         if self._slow is None or self._slow.project is not result.project:
             self._rest.start()
 

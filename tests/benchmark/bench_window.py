@@ -126,6 +126,8 @@ class Watch:
 
 
 def use_everything(app, path, watch):
+    watch("starting", app.window.build_tabs_when_idle)
+    watch("starting", lambda: QTest.qWait(1000))
     watch("opening", lambda: app.drop(path))
     if app.dialog:
         watch("opening", lambda: app.press("OK"))

@@ -30,7 +30,10 @@ class Driver:
 
     @property
     def dialog(self):
-        return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
+        windows = QApplication.topLevelWidgets()
+        shown = [one for one in windows if isinstance(one, QDialog) and one.isVisible()]
+        own = [one for one in shown if one.parent() and one.parent().window() is self.window]
+        return own[0] if own else None
 
     def _busy(self):
         jobs = [self.window.desk.jobs, getattr(self.dialog, "jobs", None)]
