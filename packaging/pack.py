@@ -88,7 +88,7 @@ def debian_package(folder: Path) -> Path:
         (tree / "DEBIAN").mkdir()
         (tree / "DEBIAN" / "control").write_text(control, encoding="utf-8")
         subprocess.run(["chmod", "-R", "u=rwX,go=rX", tree], check=True)
-        build = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build", tree, package]
+        build = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "--build", tree, package]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
     return package
 

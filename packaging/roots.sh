@@ -15,6 +15,7 @@ inside() {
         mkdir -p "$root/shared" "$root/tmp/.X11-unix"
         mount --bind "$shared" "$root/shared"
         mount -t proc proc "$root/proc"
+        mount -t sysfs -o ro sysfs "$root/sys"
         mount --rbind /dev "$root/dev"
         if [ -d /tmp/.X11-unix ]; then mount --bind /tmp/.X11-unix "$root/tmp/.X11-unix"; fi
         exec chroot "$root" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin "$@"

@@ -25,12 +25,20 @@ set -x
 
 double_click /shared/*-setup.exe /S
 test -f "$shortcut"
-piped_wine reg query 'HKCU\Software\Classes\Foldwise.Project\shell\open\command' | grep Foldwise.exe
 double_click "$installed/Foldwise.exe" self-check --screenshot "Z:/shared/$name-installed.png"
 test -s "/shared/$name-installed.png"
 
-# Installing over an older version leaves none of its files, and no step touches the user's.
 touch "$installed/foldwise-files/old.dll" "$installed/mine.foldwise"
+
+# Opening a project starts Foldwise, and while that runs the installer changes nothing.
+wine start /unix "$installed/mine.foldwise" </dev/null &>/dev/null
+piped_wine tasklist | grep Foldwise.exe
+double_click /shared/*-setup.exe /S || refusal=$?
+test "${refusal:-0}" = 2
+test -e "$installed/foldwise-files/old.dll"
+wineserver --kill
+
+# Installing over an older version leaves none of its files, and no step touches the user's.
 double_click /shared/*-setup.exe /S
 test ! -e "$installed/foldwise-files/old.dll"
 registry_has_foldwise
