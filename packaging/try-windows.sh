@@ -25,14 +25,17 @@ set -x
 
 double_click /shared/*-setup.exe /S
 test -f "$shortcut"
+# Wine does not act on one user's file associations, so only their entries can be checked.
+piped_wine reg query 'HKCU\Software\Classes\.foldwise' | grep Foldwise.Project
+piped_wine reg query 'HKCU\Software\Classes\Foldwise.Project\shell\open\command' |
+    grep 'Foldwise.exe" "%1"'
 double_click "$installed/Foldwise.exe" self-check --screenshot "Z:/shared/$name-installed.png"
 test -s "/shared/$name-installed.png"
 
 touch "$installed/foldwise-files/old.dll" "$installed/mine.foldwise"
 
-# Opening a project starts Foldwise, and while that runs the installer changes nothing.
-wine start /unix "$installed/mine.foldwise" </dev/null &>/dev/null
-piped_wine tasklist | grep Foldwise.exe
+# While Foldwise runs, the installer changes nothing.
+wine start /unix "$installed/Foldwise.exe" </dev/null &>/dev/null
 double_click /shared/*-setup.exe /S || refusal=$?
 test "${refusal:-0}" = 2
 test -e "$installed/foldwise-files/old.dll"
