@@ -32,12 +32,11 @@ class Ink:
 
     def tint(self, colour: str | QColor, strength: float) -> QColor:
         """The colour, thinned with the paper's."""
-        own, paper = QColor(colour), QColor(self.paper)
-        return QColor(
-            round(paper.red() + (own.red() - paper.red()) * strength),
-            round(paper.green() + (own.green() - paper.green()) * strength),
-            round(paper.blue() + (own.blue() - paper.blue()) * strength),
-        )
+        own, paper = QColor(colour).rgb().to_bytes(4), QColor(self.paper).rgb().to_bytes(4)
+        mixed = [
+            round(under + (over - under) * strength) for over, under in zip(own, paper, strict=True)
+        ]
+        return QColor(*mixed[1:])
 
     def heat(self, style: int, strength: float) -> QColor:
         """Never so strong that text on it is hard to read."""
@@ -80,15 +79,20 @@ class _TextSize(QObject):
 text_size = _TextSize()
 
 
+_on_screen = LIGHT
+
+
 def ink() -> Ink:
     """The one that the screen is using."""
-    return DARK if QGuiApplication.palette().base().color().lightness() < 128 else LIGHT
+    return _on_screen
 
 
 def use_scheme(scheme: str) -> None:
+    global _on_screen
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = scheme == "Dark" or (scheme == "System" and system_is_dark)
-    QApplication.setPalette(_palette(DARK if dark else LIGHT))
+    _on_screen = DARK if dark else LIGHT
+    QApplication.setPalette(_palette(_on_screen))
 
 
 def _palette(ink: Ink) -> QPalette:

@@ -94,7 +94,6 @@ class CapCheck:
     cap: float
     bound: float
     safe_threshold: float | None
-    safe_tpr: float | None
     advice: str
 
     @property
@@ -115,15 +114,15 @@ def cap_check(one: Assessment) -> CapCheck | None:
     repeats, outcomes = one.predictions.rows_per_case, one.outcomes
     bound = upper_bound(outcomes.fp / repeats, (outcomes.fp + outcomes.tn) / repeats)
     if curve is None:
-        return CapCheck(rule.value, bound, None, None, "It has no scores to move.")
+        return CapCheck(rule.value, bound, None, "It has no scores to move.")
     safe = one.threshold_for(Rule(RuleKind.SAFE_FPR, rule.value))
     if safe is None:
-        return CapCheck(rule.value, bound, None, None, one.no_safe_threshold(rule.value))
+        return CapCheck(rule.value, bound, None, one.no_safe_threshold(rule.value))
     if math.isinf(safe):
-        return CapCheck(rule.value, bound, safe, 0.0, "Only calling no case positive is safe.")
+        return CapCheck(rule.value, bound, safe, "Only calling no case positive is safe.")
     tpr = curve.rates(safe)[1]
     advice = f"The safe threshold, {curve.threshold_text(safe)}, finds {percent(tpr)}."
-    return CapCheck(rule.value, bound, safe, tpr, advice)
+    return CapCheck(rule.value, bound, safe, advice)
 
 
 def held_out_tally(one: Assessment, progress: Progress = no_progress) -> Tally | None:

@@ -129,7 +129,8 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
             self._dress(chart)
         if before is None or _scales(before) != _scales(chart):
             self.show_all()
-        self._moving.update()
+        # Not through the scene, which would paint it in a second pass after the rest of the window.
+        self.viewport().update()
 
     def show_all(self) -> None:
         if self.chart is None:

@@ -15,7 +15,6 @@ from core.charts.views import VIEWS
 from core.edits.data import with_focus, with_reversed, with_threshold
 from core.errors import InputError, Progress
 from core.project import Project
-from core.report.curve_sheets import models_sheet
 from gui import theme
 from gui.desk import Desk
 from gui.plots.panel import ChartPanel
@@ -101,7 +100,7 @@ class RocTab(Tab[Quick]):
         view, last = self.switch.view, self._quick
         window = self.plot.zoom if last and last.view == view else None
         scene = Scene(Field(project), extras, window)
-        return partial(roc_results.quick, scene, view, last)
+        return partial(roc_results.quick, scene, view, last, self._slow)
 
     def present(self, result: Quick) -> None:
         before, self._quick = self._quick, result
@@ -144,16 +143,13 @@ class RocTab(Tab[Quick]):
             self._slow_runner.start(work, self._show_slow, lambda error: None, "Resampling")
 
     def _show_slow(self, slow: Slow | None) -> None:
-        """Of results for an earlier threshold, only the intervals of the areas still hold."""
         self._slow, quick = slow, self._quick
         if quick is None:
             return
         current = slow if slow and slow.project is quick.project else None
-        same_curves = slow and slow.curves_key == quick.scene.curves_key
-        intervals = slow.intervals if slow and same_curves else None
         details = [current.lead if current else "", quick.detail]
         self.answer.say(quick.sentence, " ".join(filter(None, details)) or " ", steady=True)
-        self.models.show_sheet(models_sheet(quick.scene.field, intervals))
+        self.models.show_sheet((current or quick).models)
         self.point.show_metrics(current.held_out if current else None)
 
     @property

@@ -15,6 +15,7 @@ from core.metrics.table import Tally
 from core.project import Project
 from core.report.curve_sheets import Intervals, models_sheet, partial_auc_words
 from core.report.cut_offs import CutOffs
+from core.report.sheet import Sheet
 
 TABLE = "Table"
 Picture = Chart | CutOffs | str
@@ -32,6 +33,7 @@ class Quick:
     cap: CapCheck | None
     warnings: list[str]
     backwards: list[str]
+    models: Sheet
 
     @property
     def project(self) -> Project:
@@ -43,33 +45,42 @@ class Slow:
     project: Project
     curves_key: tuple[object, ...]
     intervals: Intervals
+    models: Sheet
     lead: str
     held_out: Tally | None
 
 
-def quick(scene: Scene, view: str, last: Quick | None, progress: Progress) -> Quick:
+def quick(
+    scene: Scene, view: str, last: Quick | None, known: Slow | None, progress: Progress
+) -> Quick:
+    """Of what is `known` for an earlier threshold, only the intervals of the areas still hold."""
     field, model = scene.field, scene.focus.assessment
     for done, one in enumerate(field.contenders):
         progress("Sorting the scores", done / len(field.contenders))
         _ = one.outcomes
-    # Made here first, so that making it again on the UI thread finds every area ready.
-    models_sheet(field)
+    intervals = known.intervals if known and known.curves_key == scene.curves_key else None
     unchanged = last and last.view == view and last.scene.backdrop_key == scene.backdrop_key
-    detail = ""
-    if view == "Cost ratio":
-        detail = sentences.reigns_sentence(sentences.cost_reigns(field))
-    elif model and (fpr_range := field.project.fpr_range):
-        detail = partial_auc_words(of_positive("partial_auc", model), fpr_range)
+    kept = last if unchanged else None
     return Quick(
         scene,
         view,
-        _picture(scene, view, last.picture if last and unchanged else None),
+        _picture(scene, view, kept.picture if kept else None),
         sentences.point_sentence(field),
-        detail,
+        kept.detail if kept else _detail(scene, view),
         cap_check(model) if model else None,
         sentences.warnings(field),
         sentences.backwards(field),
+        models_sheet(field, intervals),
     )
+
+
+def _detail(scene: Scene, view: str) -> str:
+    model, fpr_range = scene.focus.assessment, scene.field.project.fpr_range
+    if view == "Cost ratio":
+        return sentences.reigns_sentence(sentences.cost_reigns(scene.field))
+    if model and fpr_range:
+        return partial_auc_words(of_positive("partial_auc", model), fpr_range)
+    return ""
 
 
 def _picture(scene: Scene, view: str, kept: Picture | None) -> Picture:
@@ -90,5 +101,10 @@ def slow(field: Field, progress: Progress) -> Slow:
     leader, model = lead(field, progress), scene.focus.assessment
     held_out = held_out_tally(model, progress) if model else None
     return Slow(
-        field.project, scene.curves_key, intervals, leader.sentence if leader else "", held_out
+        field.project,
+        scene.curves_key,
+        intervals,
+        models_sheet(field, intervals),
+        leader.sentence if leader else "",
+        held_out,
     )

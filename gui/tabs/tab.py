@@ -121,6 +121,7 @@ class Tab(QWidget, Generic[T]):
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()
         self.problem.dismiss()
+        self.answer.say("")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):

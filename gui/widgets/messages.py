@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleEvent,
     QColor,
-    QHideEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -43,30 +42,42 @@ class Banner(QFrame):
 
 
 class Answer(Banner):
-    """The answer in a sentence, and under it what qualifies it."""
+    """The answer in a sentence, and under it what qualifies it.
+
+    It places its labels itself. In a layout, each new word would lay out the whole window again.
+    """
+
+    _MARGINS = QMargins(14, 6, 10, 6)
 
     def __init__(self) -> None:
         super().__init__("accent")
         self.sentence, self.detail = Text(scale=1.17, bold=True), Text()
         for label in (self.sentence, self.detail):
+            label.setParent(self)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = column(self.sentence, self.detail, gap=2)
-        layout.setContentsMargins(14, 6, 10, 6)
-        self.setLayout(layout)
         self.setAccessibleName("Answer")
 
     def say(self, sentence: str, detail: str = "", steady: bool = False) -> None:
         """A `steady` answer does not shrink, so that what is below stays under the mouse."""
-        self.setMinimumHeight(self.height() if steady and self.sentence.text() else 0)
+        least = self.height() if steady and self.sentence.text() else 0
         self.sentence.setText(sentence)
-        self.detail.say(detail)
+        self.detail.setText(detail)
+        self._place_labels(least)
+
+    def _place_labels(self, least_height: int = 0) -> None:
+        room = self.rect().marginsRemoved(self._MARGINS)
+        top = room.top()
+        for label in (self.sentence, self.detail):
+            height = label.heightForWidth(room.width()) + 1 if label.text() else 0
+            label.setGeometry(room.left(), top, room.width(), height)
+            top += height
+        height = max(top + self._MARGINS.bottom(), least_height)
+        if height != self.minimumHeight():
+            self.setFixedHeight(height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self.setMinimumHeight(0)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.say("")
+            self._place_labels()
 
     def text(self) -> str:
         return f"{self.sentence.text()} {self.detail.text()}".strip()

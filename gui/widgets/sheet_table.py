@@ -18,6 +18,7 @@ from gui.widgets.table_look import PADDING
 # Longer sheets make their rows on demand, and sorting would make them all.
 _MOST_SORTED = 2000
 _MEASURED_ROWS = 24
+_ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 FORM_NAMES = {"latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
 
 
@@ -60,6 +61,7 @@ class SheetTable(Table):
         self._most_rows = most_rows
         self._order: range | list[int] = range(0)
         self._widths: list[int] = []
+        self._measured: object = None
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
         self.setIconSize(SWATCH_SIZE)
@@ -114,8 +116,14 @@ class SheetTable(Table):
     def _measure(self) -> None:
         """Columns only ever widen while the titles stay, so that a drag does not shake them."""
         plain, bold = self.fontMetrics(), QFontMetrics(theme.scaled_font(bold=True))
+        rows = self.sheet.rows[: _MEASURED_ROWS if len(self.sheet.headers) < 40 else 2]
+        # Digits are all of one width, so a change of digits alone needs no measuring.
+        shapes = [[(cell.text.translate(_ANY_DIGIT), cell.strong) for cell in row] for row in rows]
+        if self._widths and (shapes, plain.height()) == self._measured:
+            return
+        self._measured = shapes, plain.height()
         widths = [plain.horizontalAdvance(title) for title in self.sheet.headers]
-        for row in self.sheet.rows[: _MEASURED_ROWS if len(widths) < 40 else 2]:
+        for row in rows:
             own = ((bold if cell.strong else plain).horizontalAdvance(cell.text) for cell in row)
             widths = list(map(max, widths, own))
         widths = [min(width, theme.em(self, 30)) + 2 * PADDING + 2 for width in widths]

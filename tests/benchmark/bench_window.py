@@ -77,7 +77,8 @@ def frame_seconds(app, view):
         start = time.perf_counter()
         QTest.mouseMove(plot.viewport(), place)
         while jobs.running:
-            QTest.qWait(1)
+            time.sleep(0.0005)
+            QApplication.processEvents()
         # The scene posts its update, and the update posts the painting.
         QApplication.processEvents()
         QApplication.processEvents()
