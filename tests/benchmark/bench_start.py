@@ -85,5 +85,5 @@ def rows():
                 [seconds_to_window(command, environment, pixels) for command in commands]
                 for _ in range(RUNS)
             ]
-            ours, bare = np.min(turns, axis=0)
+            ours, bare = np.min(turns, axis=0).tolist()
             yield Row(f"Start to visible window, {kind}", ours, "bare pyqtgraph", bare, GOAL)
