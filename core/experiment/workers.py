@@ -85,8 +85,11 @@ def _quiet_libraries() -> Iterator[ThreadpoolController]:
     """One thread for each fit gives the same sums, to the last bit, on any number of cores."""
     libraries = ThreadpoolController()
     with libraries.select(user_api="blas").limit(limits=1), warnings.catch_warnings():
-        # Their advice is for programmers, and would repeat for every split.
-        warnings.filterwarnings("ignore", module=r"(sklearn|imblearn)\.")
+        # Their advice is for programmers, and would repeat for every split. A filter alone is not
+        # enough: a forest empties and refills the filters for each tree, under the other threads.
+        warnings.resetwarnings()
+        warnings.simplefilter("ignore")
+        warnings.showwarning = lambda *_, **__: None
         yield libraries
 
 
