@@ -1,17 +1,18 @@
 """Parses the body of delimited text into columns, through pandas.
 
 It is read in blocks, so that progress is told, Cancel is heard and a window stays alive.
-A plain file that pandas can read whole in about a second, on several cores, is left to it.
+A plain file that pandas can read whole in a few seconds, on several cores, is left to it.
 """
 
 import io
 import re
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,11 +24,13 @@ from core.errors import InputError, Progress
 from core.parallel import CORES
 from core.reading.containers import Text
 from core.reading.habits import MISSING, PERHAPS_MISSING
+from core.reading.many_texts import ManyTexts
 from core.reading.table import Column
 from core.text import counted, parse_number
 
 BLOCK_BYTES = 2 << 20
 WHOLE_BYTES = range(5 << 20, 1 << 30)
+CANCEL_SECONDS = 0.05
 # pandas has a fixed cost for each column of each block.
 _BLOCK_BYTES_PER_COLUMN = 8 << 10
 _JUDGED_ROWS = 400
@@ -64,7 +67,7 @@ class _Piece(NamedTuple):
     """One block of one column: numbers, or places in `texts`."""
 
     values: NDArray[Any]
-    texts: list[str] | None = None
+    texts: Sequence[str] | None = None
 
 
 class _CutInsideQuotes(Exception):
@@ -75,7 +78,7 @@ def read_columns(body: Body, progress: Progress) -> list[Column]:
     """One column for each place, as yet unnamed."""
     storage = [_storage(body, place) for place in range(body.width)]
     progress("Reading", None)
-    pieces = _read_whole(body, storage) or _read_blocks(body, storage, progress)
+    pieces = _read_whole(body, storage, progress) or _read_blocks(body, storage, progress)
     while mixed := _not_numbers([own[-1] for own in pieces]):
         # Text far down a column of numbers: start again, and keep that column as text.
         for place in mixed:
@@ -129,7 +132,9 @@ def _read_csv(source: Path | io.BytesIO, body: Body, options: dict[str, Any]) ->
     return frame
 
 
-def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | None:
+def _read_whole(
+    body: Body, storage: list[_Storage], progress: Progress
+) -> list[list[_Piece]] | None:
     """None where the file is not plain enough, or has a fault that blocks will find."""
     plain = (
         body.text.size in WHOLE_BYTES
@@ -151,7 +156,7 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
     options |= {"skiprows": skipped, "skipinitialspace": any(storage)}
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame = _read_csv(body.text.path, body, options)
+            frame = _awaited(partial(_read_csv, body.text.path, body, options), progress)
     except pd.errors.ParserError:
         return None
     pieces = [
@@ -162,6 +167,18 @@ def _read_whole(body: Body, storage: list[_Storage]) -> list[list[_Piece]] | Non
     if not all(isinstance(text, str) for piece in pieces for text in piece.texts or ()):
         return None
     return [[piece] for piece in pieces]
+
+
+def _awaited(read: Callable[[], pd.DataFrame], progress: Progress) -> pd.DataFrame:
+    """pandas cannot be stopped, so after Cancel it is left to finish by itself."""
+    pool = ThreadPoolExecutor(1)
+    reading = pool.submit(read)
+    try:
+        while not wait([reading], CANCEL_SECONDS).done:
+            progress("Reading", None)
+        return reading.result()
+    finally:
+        pool.shutdown(wait=reading.done())
 
 
 def _as_spelt(piece: _Piece, cells: list[str]) -> _Piece:
@@ -185,7 +202,9 @@ def _options(storage: list[_Storage], ignored: Sequence[str] = ()) -> dict[str, 
 
 
 def _read_blocks(body: Body, storage: list[_Storage], progress: Progress) -> list[list[_Piece]]:
-    size = max(BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * body.width)
+    # pandas holds the interpreter while it makes a block's texts.
+    size = BLOCK_BYTES // 4 if _Storage.MANY_TEXTS in storage else BLOCK_BYTES
+    size = max(size, _BLOCK_BYTES_PER_COLUMN * body.width)
     try:
         return _gathered(body, storage, size, progress)
     except _CutInsideQuotes:
@@ -244,7 +263,7 @@ def _pieces(frame: pd.DataFrame, storage: list[_Storage], first_row: int) -> lis
             codes = cells.cat.codes.to_numpy()[first_row:]
             pieces.append(_Piece(codes, cells.cat.categories.tolist()))
         elif kind is _Storage.MANY_TEXTS:
-            texts = cells.to_numpy()[first_row:].tolist()
+            texts = ManyTexts([cells.to_numpy()[first_row:]])
             pieces.append(_Piece(np.arange(len(texts)), texts))
         else:
             pieces.append(_Piece(_narrowed(cells.to_numpy()[first_row:])))
@@ -266,10 +285,8 @@ def _joined(pieces: list[_Piece], decimal: str, progress: Progress) -> Column:
         return Column("", pieces[0].values, decimal=decimal)
     if pieces[0].texts is None:
         return Column("", np.concatenate([piece.values for piece in pieces]), decimal=decimal)
-    if _all_different(pieces):
-        texts: list[str] = []
-        for piece in pieces:
-            texts += piece.texts or ()
+    if len(pieces) > 1 and _all_different(pieces, progress):
+        texts = ManyTexts([piece.texts or () for piece in pieces])
         return Column("", np.arange(len(texts), dtype=np.int32), texts, decimal)
     places: dict[str, int] = {}
     codes = []
@@ -280,11 +297,15 @@ def _joined(pieces: list[_Piece], decimal: str, progress: Progress) -> Column:
     return Column("", np.concatenate(codes), list(places), decimal)
 
 
-def _all_different(pieces: list[_Piece]) -> bool:
+def _all_different(pieces: list[_Piece], progress: Progress) -> bool:
     """Whether every cell has a text of its own, as ids do. Their hashes are quick to sort."""
-    if not all(np.array_equal(p.values, np.arange(len(p.texts or ()))) for p in pieces):
-        return False
-    hashes = np.concatenate([np.fromiter(map(hash, p.texts or ()), np.int64) for p in pieces])
+    of_pieces = []
+    for piece in pieces:
+        if not np.array_equal(piece.values, np.arange(len(piece.texts or ()))):
+            return False
+        of_pieces.append(np.fromiter(map(hash, piece.texts or ()), np.int64))
+        progress("Reading", None)
+    hashes = np.concatenate(of_pieces)
     hashes.sort()
     return bool((hashes[1:] != hashes[:-1]).all())
 

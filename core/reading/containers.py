@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
 import chardet
+from chardet import EncodingEra
 
 from core import limits
 from core.errors import InputError, Progress
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _DETECTION_BYTES = 200_000
-_MOST_GZIP_EXPANSION = 1032
+_GZIP_PROBE_BYTES = 16 << 20
 _MOST_LINES_IN_A_CELL = 1000
 _ROWS_AT_A_TIME = 5000
 _ZIP, _OLD_EXCEL, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
@@ -98,18 +99,10 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
     def open_bytes() -> IO[bytes]:
         return cast("IO[bytes]", gzip.open(path)) if packed else path.open("rb")
 
-    size = path.stat().st_size
+    size = _unpacked_size(path, progress) if packed else path.stat().st_size
     with open_bytes() as file:
         head = file.read(_DETECTION_BYTES)
-        if packed and size * _MOST_GZIP_EXPANSION > limits.FILE_BYTES:
-            # Gzip records its size only up to 4 GB, so it has to be counted.
-            size = len(head)
-            while block := file.read(1 << 22):
-                size += len(block)
-                limits.check_size(size, path.name)
-                progress("Unpacking", None)
-    era = chardet.EncodingEra.MODERN_WEB
-    found = encoding or chardet.detect(head, encoding_era=era)["encoding"]
+    found = encoding or chardet.detect(head, encoding_era=EncodingEra.MODERN_WEB)["encoding"]
     if found is None:
         problem = "This is a binary file, not a table. Save it as CSV or as a workbook."
         raise InputError(problem, file=path.name)
@@ -118,12 +111,33 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
     except LookupError:
         problem = f"{quoted(found)} is not an encoding. Try utf-8, utf-16 or windows-1252."
         raise InputError(problem, flag="--encoding NAME") from None
-    if codecs.lookup(found).name not in ("ascii", "utf-8", "utf-8-sig"):
-        return Text(lambda: io.TextIOWrapper(open_bytes(), found), size, found.lower())
-    plain = not packed and not re.search(rb"\r[^\n]", head)
-    return Text(
-        lambda: io.TextIOWrapper(open_bytes(), "utf-8-sig"), size, "utf-8", path if plain else None
-    )
+    # ASCII is a part of UTF-8, and a byte-order mark is no part of the text.
+    is_utf8 = codecs.lookup(found).name in ("ascii", "utf-8", "utf-8-sig")
+    codec, shown = ("utf-8-sig", "utf-8") if is_utf8 else (found, found.lower())
+    plain = is_utf8 and not packed and not re.search(rb"\r[^\n]", head)
+    return Text(lambda: io.TextIOWrapper(open_bytes(), codec), size, shown, path if plain else None)
+
+
+def _unpacked_size(path: Path, progress: Progress) -> int:
+    """A gzip's trailer has its size less any multiple of 4 GB. Its ratio tells the multiple."""
+    packed = path.stat().st_size
+    with path.open("rb") as raw:
+        raw.seek(max(packed - 4, 0))
+        recorded = int.from_bytes(raw.read(), "little")
+        raw.seek(0)
+        size = 0
+        with gzip.open(raw) as file:
+            # Unpacks until the two agree, which for several gzips end to end they never do.
+            while block := file.read(_GZIP_PROBE_BYTES):
+                size += len(block)
+                estimate = size * packed // raw.tell()
+                agreed = abs(estimate - recorded) < recorded // 4
+                far_more = estimate - recorded > limits.FILE_BYTES // 2
+                limits.check_size(estimate if far_more else size, path.name)
+                if agreed and estimate <= limits.FILE_BYTES:
+                    return recorded
+                progress("Unpacking", None)
+    return size
 
 
 def open_sheet(

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from core.reading.table import decimal_votes
 from core.reading.typeset import TOKEN, aligned_rows, latex_row
 
-SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces", "&": "LaTeX"}
 # Text that is laid out for the eye, and has to be cut line by line.
 TYPESET = (" ", "&")
 # A mark that no text holds, for a file of one column.

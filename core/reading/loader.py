@@ -29,6 +29,7 @@ from core.text import unused_name
 
 _SAMPLE_LINES = 500
 _SAMPLE_CHARACTERS = 1_000_000
+_TEXTS_AT_A_TIME = 100_000
 _LONGEST_LINE = 100 * limits.COLUMNS
 _MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<(?:\?xml|!doctype|html|table))', re.I)
 _ORANGE_ROLES = {"": "", "class": "class", "meta": "meta", "ignore": "meta", "weight": "meta"}
@@ -96,7 +97,7 @@ def _first_lines(text: Text, name: str) -> list[str]:
                     f"This line is too long for a table of at most {limits.COLUMNS:,} columns."
                 )
                 raise InputError(problem, file=name, line=len(lines) + 1)
-            lines.append(line.lstrip("\ufeff"))
+            lines.append(line)
             size, filled = size + len(line), filled + bool(line.strip())
     if not filled:
         raise InputError("The file is empty.", file=name)
@@ -164,7 +165,7 @@ def _table(text: Text, name: str, separator: str, format: Format, progress: Prog
     return Table(
         name,
         columns,
-        _line_numbers(columns, first_line),
+        _line_numbers(columns, first_line, progress),
         replace(format, decimal=decimal, header_row=header_row),
         titles=tuple(" ".join(filter(None, rows[place])) for place in titles),
         subtitles=tuple(" ".join(filter(None, rows[place])) for place in between),
@@ -254,20 +255,22 @@ def _named(columns: list[Column], header: Row) -> tuple[Column, ...]:
     return tuple(taken.values())
 
 
-def _line_numbers(columns: tuple[Column, ...], first: int) -> range | Integers:
+def _line_numbers(columns: tuple[Column, ...], first: int, progress: Progress) -> range | Integers:
     """Each row's line in the file, given that a quoted cell can run over several."""
     lines = range(first, first + len(columns[0].values))
-    extra = [breaks for column in columns if (breaks := _line_breaks(column)) is not None]
+    extra = [breaks for column in columns if (breaks := _line_breaks(column, progress)) is not None]
     if not extra:
         return lines
     within = np.sum(extra, axis=0)
     return np.asarray(np.arange(lines.start, lines.stop) + np.cumsum(within) - within)
 
 
-def _line_breaks(column: Column) -> Integers | None:
+def _line_breaks(column: Column, progress: Progress) -> Integers | None:
     """How many are in each cell, if any cell has one."""
     texts = column.texts or ()
-    step = 100_000
-    if not any("\n" in "".join(texts[at : at + step]) for at in range(0, len(texts), step)):
-        return None
-    return np.array([text.count("\n") for text in texts]).take(column.values)
+    for at in range(0, len(texts), _TEXTS_AT_A_TIME):
+        if "\n" in "".join(texts[at : at + _TEXTS_AT_A_TIME]):
+            return np.array([text.count("\n") for text in texts]).take(column.values)
+        if at:
+            progress("Reading", None)
+    return None

@@ -62,7 +62,7 @@ def _numbers_trials(column: Column) -> bool:
     if not (only_says(column.name, "id") and mentions(column.name, "repeat")):
         return False
     start = column.values[:SAMPLE_ROWS]
-    return 2 * np.count_nonzero(start[1:] != start[:-1]) > len(start)
+    return 2 * int(np.count_nonzero(start[1:] != start[:-1])) > len(start)
 
 
 def fold_reason(column: Column) -> str:

@@ -59,7 +59,8 @@ def rows():
         yield Row("Open 1M rows by 3 models", ours, peer, bare, AT_MOST_HALF_AGAIN)
         work = "The same with a title row and decimal commas"
         yield Row(work, titled, f"{peer} of the clean file", bare, AT_MOST_HALF_AGAIN)
-        yield Row("The same with its SHA-256, for a project or a report", hashed, peer, bare)
+        work = "The same with its SHA-256, for a project or a report"
+        yield Row(work, hashed, peer, bare, AT_MOST_HALF_AGAIN)
 
         [tenfold] = best_of(lambda: _open(large), runs=3)
         yield Row("Open 10M rows", tenfold, "10 x our 1M", 10 * ours, ABOUT_TENFOLD)

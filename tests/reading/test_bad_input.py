@@ -100,6 +100,14 @@ def test_a_gzip_is_measured_unpacked(tmp_path, monkeypatch):
     assert "once unpacked" in refusal("evaluate", tmp_path / "a.gz", content)
 
 
+def test_a_gzip_past_the_limit_is_refused_from_its_start(tmp_path):
+    member = gzip.compress(LONG.encode() * 1000)
+    members = limits.FILE_BYTES // (len(LONG) * 1000) * 3 // 2
+    # Unpacking as far as this damage would give another message.
+    content = member * 10 + b"damage" + member * members
+    assert "once unpacked" in refusal("evaluate", tmp_path / "a.gz", content)
+
+
 def past_the_limits(folder):
     """Files, each with the limit that its refusal names."""
 

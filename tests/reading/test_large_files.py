@@ -1,6 +1,7 @@
 """A large file is read in blocks or whole. Here the sizes at which that happens are made small."""
 
 import hashlib
+import itertools
 import threading
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from core.errors import Cancelled, InputError
 from core.reading import cells
 from core.reading.importer import file_source, interpret
+from core.reading.many_texts import ManyTexts
 from tests.reading.samples import csv, score_of, settled, truth_of
 
 ROWS = 12_000
@@ -20,6 +22,7 @@ PLAIN = csv({"y_true": TRUTH, "score": SCORES})
 @pytest.fixture(params=["blocks", "whole"])
 def written(request, tmp_path, monkeypatch):
     monkeypatch.setattr(cells, "BLOCK_BYTES", 1)
+    monkeypatch.setattr(cells, "CANCEL_SECONDS", 60)
     if request.param == "whole":
         monkeypatch.setattr(cells, "WHOLE_BYTES", range(1 << 30))
 
@@ -114,3 +117,31 @@ def test_cancel_stops_at_any_step_and_leaves_no_thread(written):
             opened(path, progress)
         assert told == steps[: allowed + 1]
         assert threading.active_count() == threads
+
+
+def test_cancel_does_not_wait_for_pandas(tmp_path, monkeypatch):
+    started, released, finished = threading.Event(), threading.Event(), []
+
+    def slow_read(*arguments):
+        started.set()
+        finished.append(released.wait(30))
+
+    def progress(stage, fraction):
+        if started.is_set():
+            raise Cancelled
+
+    monkeypatch.setattr(cells, "WHOLE_BYTES", range(1 << 30))
+    monkeypatch.setattr(cells, "_read_csv", slow_read)
+    (tmp_path / "large.csv").write_text(PLAIN, newline="")
+    with pytest.raises(Cancelled):
+        opened(tmp_path / "large.csv", progress)
+    assert not finished
+    released.set()
+
+
+def test_many_texts_behave_as_one_list():
+    texts, plain = ManyTexts([("a", "b"), (), ("c",), ("d", "e", "f")]), list("abcdef")
+    assert [texts[place] for place in np.arange(-6, 6)] == plain * 2 == [*texts, *texts]
+    assert ("e" in texts, "x" in texts, texts.index("d")) == (True, False, 3)
+    for start, stop, step in itertools.product(range(-7, 8), range(-7, 8), (1, 2, -1)):
+        assert texts[start:stop:step] == plain[start:stop:step]

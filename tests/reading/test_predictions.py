@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import rankdata
 
-from core.reading.choices import Role
+from core.reading.choices import Kind, Role
 from tests.reading.samples import (
     AGE,
     BMI,
@@ -259,7 +259,8 @@ def test_what_a_file_cannot_tell_is_asked(table, asked, flag):
     reading = read(table)
     assert asked in reading.question.text
     assert flag in reading.question.flag
-    assert reading.predictions is not None
+    best_guess = reading.dataset if reading.plans[0].kind is Kind.DATASET else reading.predictions
+    assert best_guess is not None
 
 
 def test_the_best_guess_of_the_truth_is_the_column_that_the_predictions_follow():

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,6 +25,7 @@ from tests.reading.samples import (
     score_of,
     settled,
     source,
+    truth_of,
     write_ods,
     write_xlsx,
 )
@@ -155,6 +157,13 @@ def test_containers(tmp_path, kind):
     ]
     for path in paths:
         assert contents(kind, path) == contents(kind, text(rows)), path.name
+
+
+def test_an_old_excel_workbook():
+    """old_excel.xls is four made-up rows, written with xlwt."""
+    reading = settled(Path(__file__).with_name("old_excel.xls"))
+    assert truth_of(reading).tolist() == ["não", "sim", "não", "sim"]
+    assert score_of(reading, 0, "sim").tolist() == [0.25, 0.9, 0.5, 0.4]
 
 
 def test_a_workbook_of_several_tables_asks_which(tmp_path):
