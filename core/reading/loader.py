@@ -29,6 +29,7 @@ from core.text import unused_name
 
 _SAMPLE_LINES = 500
 _SAMPLE_CHARACTERS = 1_000_000
+_HASHED_BYTES = 16 << 20
 _TEXTS_AT_A_TIME = 100_000
 _LONGEST_LINE = 100 * limits.COLUMNS
 _MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<(?:\?xml|!doctype|html|table))', re.I)
@@ -66,9 +67,11 @@ def load_hashed_file(path: Path, format: Format, progress: Progress) -> tuple[Ta
 
     def sha256() -> str:
         digest = hashlib.sha256()
+        # Large blocks, since each waits its turn for the interpreter.
+        block = np.empty(_HASHED_BYTES, np.uint8).data
         with path.open("rb") as file:
-            while not given_up.is_set() and (block := file.read(1 << 20)):
-                digest.update(block)
+            while not given_up.is_set() and (size := file.readinto(block)):
+                digest.update(block[:size])
         return digest.hexdigest()
 
     with ThreadPoolExecutor(1) as pool:

@@ -13,6 +13,7 @@ Row = list[str]
 NO_HEADER = -1
 # Around a table that is copied from a README or a chat.
 CODE_FENCE = "```"
+_RULED = re.compile(r"[-=_+]{2,}|:-+:?|-+:|")
 _LEADING_ROWS = 60
 _PROBED_COLUMNS = 60
 
@@ -27,7 +28,7 @@ class Shape:
 
 def is_blank(row: Sequence[str]) -> bool:
     """Whether a row is empty or only a ruled line."""
-    ruled = all(re.fullmatch(r"[-=_+]{2,}|:-+:?|-+:|", cell) for cell in row)
+    ruled = all(map(_RULED.fullmatch, row))
     # Two dashes can also stand for a missing value.
     return ruled and set(row) - {""} != {"--"}
 
