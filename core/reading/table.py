@@ -88,7 +88,7 @@ class Column:
     def blank(self, rows: Integers | slice = slice(None)) -> Mask:
         codes = self.values[rows]
         if self.texts is None:
-            return np.asarray(np.isnan(codes))
+            return np.isnan(codes) if codes.dtype.kind == "f" else np.zeros(len(codes), bool)
         if len(codes) < len(self.texts):
             return np.array([not self.texts[code].strip() for code in codes.tolist()], dtype=bool)
         return np.asarray(self._blank_texts.take(codes))
