@@ -13,7 +13,8 @@ COMMANDS = HEADLESS | {
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-")):
+    has_flags = any(argument.startswith("-") for argument in arguments)
+    if has_flags or (arguments and arguments[0] in COMMANDS):
         return run(arguments, COMMANDS)
     from gui.app import run_window
 

@@ -1,6 +1,7 @@
 """Start-up: the application, its first window, and loading the rest behind it."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,7 +35,7 @@ def make_application() -> QApplication:
     """The one application, named and themed, with no window yet."""
     application = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(application, QApplication)
-    if application.applicationName() != "Foldwise":
+    if not application.organizationName():
         application.setApplicationName("Foldwise")
         application.setDesktopFileName("foldwise")
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
@@ -73,7 +74,16 @@ def new_window() -> MainWindow:
     return window
 
 
+def _has_display() -> bool:
+    named = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    return named or sys.platform != "linux"
+
+
 def run_window(arguments: Sequence[str]) -> int:
+    if not _has_display():
+        problem = "There is no display for the window. See foldwise --help for the commands."
+        print(f"foldwise: {problem}", file=sys.stderr)
+        return 2
     application = make_application()
     window = new_window()
     faults.install(window)

@@ -72,7 +72,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> str:
     project, notes = given_project(options, "matrix", Kind.MATRIX, read_as=Kind.MATRIX)
     field = Field(project)
-    notes += _notes(field)
+    notes += _notes(field, options.positive is not None)
     reigns = sentences.cost_reigns(field) if len(field.peers) > 1 else []
     if not options.json:
         return paragraphs(_text(field, reigns), notes)
@@ -85,13 +85,13 @@ def run(options: Namespace) -> str:
     return as_json(document)
 
 
-def _notes(field: Field) -> list[str]:
+def _notes(field: Field, positive_given: bool) -> list[str]:
     notes = []
     for one in field.contenders:
-        named = field.project.chosen_positive(one.labels) or conventional_positive(one.labels)
+        named = positive_given or conventional_positive(one.labels)
         if len(one.labels) == 2 and not named:
             label = quoted(one.positive_label)
-            notes.append(f"{one.name}: the first class, {label}, is taken as positive.")
+            notes.append(f"{one.name}: neither class is named as positive, so {label} is taken.")
         notes += tally_notes(one.name, one.tally)
     if len(field.peers) < len(field.contenders):
         notes.append("The matrices differ in their classes; only those like the first compete.")

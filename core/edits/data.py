@@ -7,6 +7,7 @@ from typing import TypeVar
 from core.comparison.settings import Settings
 from core.curves.rules import Rule, RuleKind
 from core.errors import InputError
+from core.labels import conventional_positive
 from core.metrics.confusion import Confusion
 from core.project import InputFile, Project
 from core.reading.choices import Kind, Reading
@@ -86,6 +87,7 @@ def with_matrices(project: Project, reading: Reading) -> Project:
     for name, matrix in reading.matrices.items():
         name = unused_name(name, project.names)
         project = replace(project, matrices={**project.matrices, name: matrix}, focus=name)
+        project = with_a_positive_in(project, matrix)
     if reading.costs:
         from core.reading.matrix import fit_costs
 
@@ -102,6 +104,14 @@ def with_matrices(project: Project, reading: Reading) -> Project:
         matrix_files=tuple(dict.fromkeys([*project.matrix_files, *files])),
         positives=_first(reading.positive, project.positives),
     )
+
+
+def with_a_positive_in(project: Project, matrix: Confusion) -> Project:
+    """Of two classes whose names say nothing, the rarer: their order may be the alphabet's."""
+    labels = matrix.labels
+    if len(labels) != 2 or project.chosen_positive(labels) or conventional_positive(labels):
+        return project
+    return replace(project, positives=(*project.positives, labels[int(matrix.actual.argmin())]))
 
 
 def _first(label: str | None, labels: tuple[str, ...]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import limits
-from core.edits.data import checked_name
+from core.edits.data import checked_name, with_a_positive_in
 from core.errors import InputError
 from core.labels import default_labels, tidy_label
 from core.metrics.confusion import Confusion, parse_cost, parse_count
@@ -109,7 +109,7 @@ def with_pasted_counts(
     size = len(pasted.labels)
     if pasted.labels == default_labels(size) and size == len(shown.labels):
         pasted = Confusion(shown.labels, pasted.counts)
-    return _put(project, name, pasted)
+    return with_a_positive_in(_put(project, name, pasted), pasted)
 
 
 def with_pasted_costs(

@@ -7,7 +7,7 @@ import numpy as np
 
 from core import limits
 from core.data import Floats
-from core.labels import conventional_positive, default_labels
+from core.labels import default_labels
 from core.metrics.confusion import Confusion, parse_count
 from core.reading.choices import Kind, Plan, Role
 from core.reading.habits import mentions, only_says
@@ -96,7 +96,4 @@ def read_pairs(plan: Plan, parse: Callable[[str], float]) -> tuple[tuple[str, ..
         plan.give(column, Role.VALUE, f"It holds each pair's {habit}.")
         weights = table.parsed(amounts, parse)[:, 0]
     cells = np.bincount(places, weights, size * size).astype(np.float64).reshape(size, size)
-    # The first of two classes may be taken as positive, and the alphabet must not choose it.
-    if size == 2 and not conventional_positive(labels) and cells[1].sum() < cells[0].sum():
-        return labels[::-1], cells[::-1, ::-1]
     return labels, cells

@@ -204,3 +204,10 @@ def test_costs_can_be_set_for_a_data_set_before_any_experiment(app):
     app.click_cell(costs, titles(costs).index("malignant"), titles(costs).index("benign"))
     app.type("7\n")
     assert app.go("Experiment").setup.ratio.text() == "7"
+
+
+def test_of_two_pasted_classes_whose_names_say_nothing_the_rarer_is_positive(app):
+    app.press("Type a matrix")
+    app.paste("\tLegitimate\tFraud\nLegitimate\t90\t30\nFraud\t10\t20")
+    assert app.window.header.positive.currentText() == "Fraud"
+    assert metric(app.tab, "Recall (sensitivity)") == "0.667"

@@ -120,3 +120,14 @@ def test_the_first_window_needs_no_heavy_library():
     )
     run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert run.stdout.strip() == "[]"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
+@pytest.mark.parametrize(
+    ("arguments", "said"), [([], "no display"), (["scores.csv", "--json"], "invalid choice")]
+)
+def test_what_cannot_open_a_window_says_why(arguments, said):
+    command = [sys.executable, "main.py", *arguments]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, env={}, timeout=60)
+    assert run.returncode == 2
+    assert said in run.stderr

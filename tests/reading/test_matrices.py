@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from core.edits.data import opened
 from core.errors import InputError
+from core.project import Project
 from core.reading.choices import Kind
 from core.reading.matrix import fit_costs
 from tests.reading.samples import settled, source
@@ -135,10 +137,12 @@ def test_a_list_of_pairs_of_classes_is_counted(layout):
     assert (matrix.labels, matrix.counts.tolist()) == (CODES, [[50, 10], [5, 35]])
 
 
-def test_the_rarer_of_two_listed_classes_comes_first():
+def test_the_rarer_of_two_listed_classes_is_positive():
     text = "actual,predicted,n\ncat,cat,50\ncat,dog,10\ndog,dog,35\n"
-    [matrix] = settled(replace(source(text), kind=Kind.MATRIX)).matrices.values()
-    assert (matrix.labels, matrix.counts.tolist()) == (("dog", "cat"), [[35, 0], [10, 50]])
+    project = opened(Project(), settled(replace(source(text), kind=Kind.MATRIX)))
+    [matrix] = project.matrices.values()
+    assert (matrix.labels, matrix.counts.tolist()) == (("cat", "dog"), [[50, 10], [0, 35]])
+    assert project.chosen_positive(matrix.labels) == "dog"
 
 
 def test_costs_as_a_list_of_pairs():
