@@ -1,6 +1,7 @@
 """Colours, dashes and text sizes, light and dark."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 DASHES = ((), (4, 2), (1, 1.6), (5, 1.6, 1, 1.6), (8, 2.5), (2.2, 2.2), (5, 1.6, 1, 1.6, 1, 1.6))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ink:
     """`models` are the Okabe-Ito colours, in shades that can be seen on `paper`."""
 
@@ -40,7 +41,12 @@ class Ink:
 
     def heat(self, style: int, strength: float) -> QColor:
         """Never so strong that text on it is hard to read."""
-        return self.tint(self.colour(style), 0.5 * strength)
+        return _heat(self, style, round(100 * strength))
+
+
+@cache
+def _heat(ink: Ink, style: int, percent: int) -> QColor:
+    return ink.tint(ink.colour(style), percent / 200)
 
 
 LIGHT = Ink(

@@ -63,7 +63,10 @@ def _commas_are_decimal(lines: Sequence[str]) -> bool:
 def find_decimal(rows: Sequence[Sequence[str]], separator: str) -> str:
     """The decimal mark, or "" where every comma could as well mark thousands."""
     cells = list({cell for row in rows[:200] for cell in row[:50]})
-    votes = decimal_votes(cells)
+    # The first rows nearly always settle it.
+    votes = decimal_votes([cell for row in rows[:30] for cell in row[:50]])
+    if len(votes) != 1 or votes.total() < 30:
+        votes = decimal_votes(cells)
     if votes:
         return "," if votes[","] > votes["."] else "."
     if not any(re.fullmatch(r"\s*[-+]?\d+,\d{3}\s*", cell) for cell in cells):

@@ -119,13 +119,10 @@ def _check_predicted(part: Part, vocabulary: Vocabulary) -> None:
 def _gaps(part: Part, encoded: _Encoded) -> list[tuple[Column, Mask]]:
     """For each column that a row needs, the rows that lack it."""
     labelled = [part.truth, *part.columns(Role.PREDICTED)]
-    table = part.plan.table
+    scores = {column: part.plan.table.numbers(column) for column in part.columns(Role.SCORE)}
     return [
         *((column, part.of(encoded[column]) < 0) for column in labelled),
-        *(
-            (column, np.isnan(part.of(table.numbers(column))))
-            for column in part.columns(Role.SCORE)
-        ),
+        *((own, np.isnan(part.of(scores[own]))) for own in scores if not own.all_finite),
         *((column, column.blank(part.selection)) for column in fold_columns(part.plan)),
     ]
 

@@ -121,6 +121,10 @@ class Column:
         return np.array([self._number(text) for text in self.texts]).take(self.values)
 
     @cached_property
+    def all_finite(self) -> bool:
+        return bool(np.isfinite(self.numbers).all())
+
+    @cached_property
     def sample(self) -> "Column":
         if len(self.values) <= 2 * SAMPLE_ROWS:
             return self
@@ -279,7 +283,7 @@ class Table:
     def numbers(self, column: Column) -> Floats:
         """A column that has to hold numbers. NaN is a missing one."""
         numbers = column.numbers
-        if (wrong := np.isinf(numbers)).any():
+        if not column.all_finite and (wrong := np.isinf(numbers)).any():
             row = int(wrong.argmax())
             kind = "finite number" if "inf" in column.text(row).lower() else "number"
             raise self.error(f"{quoted(column.text(row))} is not a {kind}.", column, row)

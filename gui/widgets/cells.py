@@ -25,6 +25,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 _OFTEN_CUT = 20
 _ROOT = QModelIndex()
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
 
 
 class Cells:
@@ -112,7 +113,7 @@ class CellsModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if index.isValid() and self.cells.typed(index.row(), index.column()) is not None:
-            return _SELECTABLE | Qt.ItemFlag.ItemIsEditable
+            return _EDITABLE
         return _SELECTABLE
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:

@@ -67,7 +67,7 @@ class _FittedGrid(Grid):
         count, room = max(self.cells.rows, 1), self.maximumViewportSize()
         last = self.cells.cell(count - 1, count - 1).text if self.cells.rows else ""
         narrowest = max(
-            self.fontMetrics().horizontalAdvance(last) + 2 * PADDING + 4, theme.em(self, 2.9)
+            self.fontMetrics().horizontalAdvance(last) + 2 * PADDING + 4, theme.em(self, 3.4)
         )
         self.horizontalHeader().setDefaultSectionSize(max(room.width() // count, narrowest))
         self.verticalHeader().setDefaultSectionSize(

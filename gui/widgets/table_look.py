@@ -17,8 +17,8 @@ from gui.widgets.swatch import SWATCH_SIZE
 
 PADDING = 7
 _LONGEST_TEXT = 300
-_CURRENT = QStyle.StateFlag.State_HasFocus
-_SELECTED = QStyle.StateFlag.State_Selected
+_CURRENT = QStyle.StateFlag.State_HasFocus.value
+_SELECTED = QStyle.StateFlag.State_Selected.value
 
 
 def _write(painter: QPainter, box: QRect, alignment: Qt.AlignmentFlag, text: str) -> None:
@@ -34,11 +34,13 @@ class CellPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cells, row, column, ink = self._model.cells, index.row(), index.column(), theme.ink()
-        cell, box, state = cells.cell(row, column), option.rect, option.state
+        cell, box, state = cells.cell(row, column), option.rect, option.state.value
         background = cells.background(row, column)
-        striped = option.features & QStyleOptionViewItem.ViewItemFeature.Alternate
-        plain = option.palette.alternateBase() if striped else option.palette.base()
-        painter.fillRect(box, background or plain)
+        if background:
+            painter.fillRect(box, background)
+        elif state & _SELECTED:
+            # Covers the style's own highlight, which is too dark to read plain text on.
+            painter.fillRect(box, QColor(ink.paper))
         # On a coloured cell the frame is enough, and a tint would falsify its heat.
         tinted = background is None or (self._table.hasFocus() and not state & _CURRENT)
         if state & _SELECTED and tinted:

@@ -34,13 +34,14 @@ REPEATS = 3
 _WATCHED_RUN = """
 from core.edits.experiment import with_setup
 from core.experiment.setup import Learner, Remedy, Scheme, Validation
-from gui.app import make_application, new_window, warm_up
+from gui import loading
+from gui.app import HEAVY_MODULES, make_application, new_window
 from resources.examples import FOLDER
 from tests.benchmark.bench_window import Watch
 from tests.gui.driver import Driver
 
 make_application()
-warm_up()
+loading.load(HEAVY_MODULES)
 app = Driver(new_window(), None)
 app.drop(FOLDER / "rare_tumours.arff")
 everything = {"learners": tuple(Learner), "remedies": tuple(Remedy)}
