@@ -121,12 +121,16 @@ class PointPanel(QWidget):
             value = before.value
         elif kind.takes_share:
             value = _USUAL_SHARES.get(kind, _USUAL_CAP)
-        self._set_rule(Rule(kind, value))
+        # With no focus of its own, the panel follows the new rule's leader.
+        focus = self._one.name if kind is RuleKind.THRESHOLD else None
+        self._tab.edit(
+            self.rule,
+            "Change the rule",
+            lambda own: replace(with_rule(own, Rule(kind, value)), focus=focus),
+        )
 
     def _use_safe(self) -> None:
-        self._set_rule(Rule(RuleKind.SAFE_FPR, self._tab.project.rule.value))
-
-    def _set_rule(self, rule: Rule) -> None:
+        rule = Rule(RuleKind.SAFE_FPR, self._tab.project.rule.value)
         self._tab.edit(self.rule, "Change the rule", lambda project: with_rule(project, rule))
 
     def _with_typed_threshold(self, project: Project, text: str) -> Project:

@@ -246,3 +246,10 @@ def test_a_table_sorts_by_its_numbers(app):
     assert [row[0] for row in shown(models)] == ["forest", "knn", "logistic"]
     app.click_cell(models, 1, 0)
     assert app.tab.point.model.currentText() == "knn"
+
+
+def test_choosing_a_rule_turns_the_panel_to_its_leader(app):
+    app.drop(TUMOURS)
+    app.choose(app.tab.point.model, "knn")
+    app.choose(app.tab.point.rule, "FPR at most")
+    assert app.tab.point.model.currentText() == "forest"
