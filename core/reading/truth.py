@@ -243,7 +243,7 @@ def _by_values(plan: Plan, pool: list[Column], predicted: list[Column]) -> tuple
     followed = [column for column in pool if _agreement(column, predicted) > _CONVINCING_AGREEMENT]
     if followed == [best] and _next_column(best, plan) in predicted:
         return best, "The predictions stand next to it, and follow no other column."
-    _ask(plan, pool)
+    _ask(plan, sorted(pool, key=lambda column: column is not best))
     return best, "A guess: its values are classes."
 
 

@@ -10,7 +10,7 @@ from core.analysis.sentences import class_balance
 from core.charts.chart import shortened
 from core.edits import readings
 from core.errors import InputError
-from core.reading.choices import Kind, Plan, Reading, Role
+from core.reading.choices import ROLES_OF_KIND, Kind, Plan, Reading, Role
 from core.text import counted, listed
 from gui import theme
 from gui.dialogs.format_form import FormatForm
@@ -53,6 +53,7 @@ class ImportDialog(QDialog):
         self.view = ReadingView(self, self.jobs.runner())
         self.file, self.kind = Choice("File"), Choice("What the file holds")
         self.positive, self.group = Choice("Positive class"), Choice("Rows to compare")
+        self.truth = Choice("Column of true classes")
         self.higher = Choice("Which values are better")
         self.metric_name = Field("Metric", 12, "Its name in the table")
         self.turned = QCheckBox()
@@ -64,6 +65,7 @@ class ImportDialog(QDialog):
         self.form: QFormLayout = form(
             ("&File", self._file_row),
             ("&It holds", self.kind),
+            ("&True class", self.truth),
             ("Positive &class", self.positive),
             ("&Metric", self.metric_name),
             ("&Better is", self.higher),
@@ -92,6 +94,7 @@ class ImportDialog(QDialog):
         )
         for box in self.directions:
             box.clicked.connect(partial(self._reverse, box))
+        self.truth.on_choice(lambda name: self._revise_file(readings.with_role, name, Role.TRUTH))
         self.positive.on_choice(lambda label: self._choose(positive=label))
         self.higher.on_choice(lambda higher: self._choose(higher_is_better=higher))
         self.group.on_choice(lambda group: self._choose(group=group))
@@ -140,6 +143,11 @@ class ImportDialog(QDialog):
         results, predictions = reading.results, reading.predictions
         self.file.offer(dict(enumerate(one.table.name for one in reading.sources)), self._place)
         self.kind.offer(list(Kind), plan and plan.kind)
+        has_truth = plan is not None and Role.TRUTH in ROLES_OF_KIND[plan.kind]
+        truth = plan.first(Role.TRUTH) if plan else None
+        self.truth.offer(
+            [own.name for own in plan.table.columns] if plan else (), truth and truth.name
+        )
         self.positive.offer(predictions.classes if predictions else (), reading.positive)
         self.higher.offer({True: "Higher", False: "Lower"}, results and results.higher_is_better)
         self.group.offer(reading.groups, reading.group)
@@ -149,6 +157,7 @@ class ImportDialog(QDialog):
         for field, shown in (
             (self._file_row, len(reading.sources) > 1),
             (self.kind, plan is not None),
+            (self.truth, has_truth),
             (self.positive, predictions is not None),
             (self.metric_name, plan is not None and plan.kind is Kind.RESULTS),
             (self.higher, results is not None),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLayout,
@@ -113,7 +113,7 @@ class Field(QLineEdit):
 
     def __init__(self, name: str, width: float = 4.5, placeholder: str = "") -> None:
         super().__init__(placeholderText=placeholder)
-        self._width, self._shown = width, ""
+        self._width, self._shown, self._just_entered = width, "", False
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editingFinished.connect(self._finish)
@@ -138,6 +138,17 @@ class Field(QLineEdit):
         if self.isModified():
             self.setModified(False)
             self.entered.emit(self.text())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The first click selects all, since a number is nearly always typed afresh."""
+        super().mousePressEvent(event)
+        if self._just_entered:
+            self.selectAll()
+        self._just_entered = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._just_entered = event.reason() == Qt.FocusReason.MouseFocusReason
 
     def event(self, event: QEvent) -> bool:
         # With nothing typed here to take back, Undo is the window's.

@@ -207,3 +207,14 @@ def test_an_empty_tab_offers_the_nearest_way_from_what_is_open(app):
     app.go("ROC")
     app.press("Run an experiment")
     assert app.window.tab_name == "Experiment"
+
+
+def test_the_dialog_shows_its_guess_of_the_true_class_and_takes_another(app):
+    rows = "".join(
+        f"{'ab'[n % 2]},{n * 7 % 11}.5,{n * 3 % 13}.25,{'xyz'[n % 3]}\n" for n in range(60)
+    )
+    app.open("ward,height,weight,group\n" + rows)
+    assert app.dialog.truth.currentText() in ("ward", "group")
+    app.choose(app.dialog.truth, "ward")
+    app.press("OK")
+    assert app.project.classes == ("a", "b")

@@ -253,3 +253,9 @@ def test_choosing_a_rule_turns_the_panel_to_its_leader(app):
     app.choose(app.tab.point.model, "knn")
     app.choose(app.tab.point.rule, "FPR at most")
     assert app.tab.point.model.currentText() == "forest"
+
+
+def test_typing_after_a_click_replaces_the_number_in_a_field(app, roc):
+    app.click(roc.point.ratio)
+    app.type("5\n")
+    assert roc.point.ratio.text() == "5"
