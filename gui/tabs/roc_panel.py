@@ -35,7 +35,7 @@ class PointPanel(QWidget):
         self.rule, self.share = Choice("Rule for the threshold"), Field("The rule's share", 3.4)
         self.model, self.threshold = Choice("Model"), Field("Threshold", 5.5)
         self.ratio = Field("False alarms that one miss costs", 3.4)
-        self.prevalence = Field("Share of positives in use", 5.5, "As counted")
+        self.prevalence = Field("Share of positives in use", 6.5, "As counted")
         self.prevalence.setToolTip("Carried through precision, NPV and cost")
         self.matrix = MatrixGrid("Matrix at the threshold", compact=True)
         self.metrics = SheetTable("Metrics at the threshold", most_rows=len(POINT_KEYS))

@@ -137,7 +137,9 @@ class Walk:
     def answer_file_dialog(self):
         dialog = self.app.dialog
         saving = dialog.acceptMode() == QFileDialog.AcceptSave
-        new = self.folder / f"saved {len(self.done)}.{dialog.defaultSuffix() or 'foldwise'}"
+        # A name that is taken would open Qt's own question, which waits for an answer.
+        number = len(list(self.folder.iterdir()))
+        new = self.folder / f"saved {number}.{dialog.defaultSuffix() or 'foldwise'}"
         saved = sorted(self.folder.glob("*.foldwise"))
         path = new if saving else self.random.choice([*self.files, *saved])
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
