@@ -166,7 +166,8 @@ def most_false_positives(rule: Rule, n: int, rows_per_case: float) -> int:
 
 def negatives_needed(cap: float) -> int | None:
     """The fewest negatives with which any threshold can be safe."""
-    return math.ceil(math.log(0.05) / math.log1p(-cap)) if 0 < cap < 1 else None
+    # Below this the number is past any file, and soon past any float.
+    return math.ceil(math.log(0.05) / math.log1p(-cap)) if 1e-15 <= cap < 1 else None
 
 
 def allows(rule: Rule, stakes: Stakes, tp: Counts, fp: Counts, p: int, n: int) -> Mask:

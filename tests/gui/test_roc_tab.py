@@ -259,3 +259,10 @@ def test_typing_after_a_click_replaces_the_number_in_a_field(app, roc):
     app.click(roc.point.ratio)
     app.type("5\n")
     assert roc.point.ratio.text() == "5"
+
+
+@pytest.mark.parametrize("cap", ["0", "1e-320"])
+def test_a_cap_too_small_to_be_shown_safe_says_so(app, roc, cap):
+    app.choose(roc.point.rule, "FPR safely at most")
+    app.enter(roc.point.share, cap)
+    assert "No number of negatives can show" in roc.answer.text()
