@@ -14,6 +14,7 @@ from gui.desk import Desk
 from gui.header import Header
 from gui.start_page import StartPage
 from gui.widgets.activity import Activity
+from gui.widgets.grid import InPlaceEditor
 from gui.widgets.layouts import boxed, column
 
 if TYPE_CHECKING:
@@ -93,6 +94,7 @@ class MainWindow(QMainWindow):
         return self._built[name]
 
     def show_tab(self, name: str) -> None:
+        self._stop_renaming()
         tab = self.tab(name)
         self.tabs.setCurrentIndex(list(TABS).index(name))
         self.header.refresh()
@@ -100,7 +102,14 @@ class MainWindow(QMainWindow):
         tab.show()
         self.desk.view_changed.emit()
 
+    def _stop_renaming(self) -> None:
+        """A name that is half typed was for what was in view before."""
+        directly = Qt.FindChildOption.FindDirectChildrenOnly
+        for editor in self.findChildren(InPlaceEditor, options=directly):
+            editor.abandon()
+
     def _follow_project(self) -> None:
+        self._stop_renaming()
         if self.desk.document.project.is_empty:
             self._pages.setCurrentWidget(self.start)
         elif not self.tab_name:

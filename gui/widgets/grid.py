@@ -42,10 +42,13 @@ class InPlaceEditor(QLineEdit):
         if self.isModified():
             self._done(self.text())
 
+    def abandon(self) -> None:
+        self.setModified(False)
+        self._finish()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.setModified(False)
-            self._finish()
+            self.abandon()
         else:
             super().keyPressEvent(event)
 

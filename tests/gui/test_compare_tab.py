@@ -137,3 +137,14 @@ def test_the_diagram_of_thirty_models_gives_each_name_a_line(app):
     heights = [plot.place_of(1, at).y() for at, _ in plot.chart.y.ticks]
     assert len(heights) == 15
     assert np.diff(heights).min() >= 0.8 * plot.fontMetrics().height()
+
+
+def test_a_half_typed_name_is_dropped_when_the_table_changes_under_it(app, folds):
+    app.menu(folds.results.more, "Rename this model")
+    app.type("half")
+    app.open("fold,accuracy A,accuracy B\n1,0.9,0.8\n2,0.7,0.75\n3,0.8,0.6\n")
+    if app.dialog:
+        app.press("OK")
+    app.keys("Return")
+    assert len(shown(folds.results.grid)) == 3
+    assert "half" not in titles(folds.results.grid)
