@@ -45,7 +45,7 @@ def make_application() -> QApplication:
         appearance.apply(application)
         _collect_garbage_on_this_thread(application)
         # Painting lets go of the interpreter hundreds of times, and waits this long to get it back.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
     return application
 
 
