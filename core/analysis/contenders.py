@@ -8,7 +8,7 @@ import numpy as np
 from core.analysis.points import Assessment, against_rest, assessments, meets, stakes_of, tally_of
 from core.curves.curve import Curve
 from core.curves.rules import Rule, RuleKind, Stakes, merit
-from core.metrics.confusion import Confusion, Outcomes
+from core.metrics.confusion import Confusion, Outcomes, plain_costs
 from core.metrics.table import Tally
 from core.project import Project
 from core.text import UNDEFINED
@@ -48,7 +48,7 @@ class Contender:
         if len(self.labels) == 2:
             return self.tally
         confusion = Confusion.binary(against_rest(self.positive_label), 0, self.outcomes)
-        costs = 1 - np.eye(2)
+        costs = plain_costs(2)
         return Tally(
             confusion, 0, costs, self.project.beta, self.rows_per_case, self.project.prevalence
         )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.data import Floats, Integers, Mask
+from core.metrics.confusion import plain_costs
 
 
 def cheapest(probabilities: Floats, costs: Floats | None, positive: int) -> Integers:
@@ -36,7 +37,7 @@ def are_even(costs: Floats) -> bool:
 
 def ratio_costs(class_count: int, rare: int, ratio: float) -> Floats:
     """Missing a row of the rare class costs `ratio`, and any other error 1."""
-    costs = 1 - np.eye(class_count)
+    costs = plain_costs(class_count)
     costs[rare] *= ratio
     return costs
 

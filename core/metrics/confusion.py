@@ -86,6 +86,15 @@ class Confusion:
         return np.asarray(np.divide(self.counts, totals, out=undefined, where=totals > 0))
 
 
+def plain_costs(classes: int) -> Floats:
+    """An error costs 1 and a right answer 0."""
+    return 1 - np.eye(classes)
+
+
+def are_plain(costs: Floats) -> bool:
+    return np.array_equal(costs, plain_costs(len(costs)))
+
+
 @dataclass(frozen=True, eq=False)
 class Costs:
     """Costs by label. Where none is set, an error costs 1 and a right answer 0."""
@@ -97,7 +106,7 @@ class Costs:
         own = {label: index for index, label in enumerate(self.labels)}
         shared = [index for index, label in enumerate(labels) if label in own]
         source = [own[labels[index]] for index in shared]
-        matrix = 1 - np.eye(len(labels))
+        matrix = plain_costs(len(labels))
         matrix[np.ix_(shared, shared)] = self.values[np.ix_(source, source)]
         return matrix
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data import Floats
 from core.metrics.agreement import kappa, mcc
-from core.metrics.confusion import Confusion, Outcomes
+from core.metrics.confusion import Confusion, Outcomes, are_plain
 from core.metrics.intervals import at_prevalence_interval, balanced_interval, cost_interval
 from core.metrics.value import Value, proportion, quotient, undefined
 from core.text import amount, fixed, listed, percent
@@ -68,11 +68,15 @@ class Tally(Mapping[str, Value]):
             return self
         return replace(self, confusion=self.confusion.at_prevalence(self.positive, self.prevalence))
 
+    @cached_property
+    def has_costs(self) -> bool:
+        """Whether they are other than 1 for each error."""
+        return not are_plain(self.costs)
+
     @property
     def counts_errors(self) -> bool:
         """Whether the cost is just the number of errors."""
-        plain = np.array_equal(self.costs, 1 - np.eye(len(self.costs)))
-        return plain and not self._deployed("cost")
+        return not self.has_costs and not self._deployed("cost")
 
     @property
     def cost_products(self) -> Floats:
