@@ -1,8 +1,11 @@
 """Everything that the user has given and chosen, as one frozen value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from core.comparison.settings import Settings
 from core.curves.rules import Rule
@@ -108,6 +111,26 @@ class Project:
     def positive_in(self, classes: Sequence[str]) -> int:
         label = self.chosen_positive(classes) or conventional_positive(classes)
         return classes.index(label) if label else 0
+
+    def bytes_not_in(self, other: "Project") -> int:
+        """The size of the data that this project holds and the other does not."""
+        shared = {id(array) for array in other._arrays()}
+        own = {id(array): array.nbytes for array in self._arrays()}
+        return sum(size for key, size in own.items() if key not in shared)
+
+    def _arrays(self) -> Iterator[NDArray[Any]]:
+        yield self.costs.values
+        yield from (matrix.counts for matrix in self.matrices.values())
+        if self.results:
+            yield self.results.values
+        for source in self.reading.sources if self.reading else ():
+            yield from (column.values for column in source.table.columns)
+        for feature in self.dataset.features if self.dataset else ():
+            yield feature.values
+        for model in self.predictions.models if self.predictions else ():
+            yield from model.scores.values()
+            if model.predicted is not None:
+                yield model.predicted
 
     @property
     def notes(self) -> list[str]:

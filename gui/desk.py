@@ -3,14 +3,20 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.rows import RowSelection
+from core.charts.chart import style_of
+from core.edits.data import with_focus
 from core.edits.matrices import with_new_matrix
 from core.edits.results import blank_results, with_results
+from core.project import Project
+from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.opener import Opener
+from gui.widgets.swatch import swatch
 
 
 class Desk(QObject):
@@ -28,12 +34,28 @@ class Desk(QObject):
         self.jobs = Jobs(self)
         self.opener = Opener(window, self.document, self.jobs.runner())
         self.opener.opened.connect(self.tab_wanted)
+        # While it holds a lesson, which is nobody's work and so is never asked about.
+        self.is_scratch = False
         # The rows behind a cell, for the Data tab to show until the next change.
         self.rows: RowSelection | None = None
         self.document.changed.connect(self._forget_rows)
 
     def _forget_rows(self) -> None:
         self.rows = None
+
+    def enable_when(self, holds: Callable[[Project], bool], *actions: QAction) -> None:
+        def enable(project: Project) -> None:
+            for action in actions:
+                action.setEnabled(holds(project))
+
+        self.document.follow(enable)
+
+    def swatch(self, name: str) -> QIcon:
+        """A model's colour, dash and symbol."""
+        return swatch(theme.ink(), style_of(self.document.project, name))
+
+    def focus_on(self, name: str) -> None:
+        self.document.look(lambda project: with_focus(project, name))
 
     def show_rows(self, rows: RowSelection) -> None:
         self.rows = rows

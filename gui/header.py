@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis.sentences import data_summary
-from core.charts.chart import shortened, style_of
+from core.charts.chart import shortened
 from core.edits.data import with_only_shown, with_positive, with_shown
 from core.project import Project
 from core.text import counted
@@ -14,7 +14,7 @@ from gui.desk import Desk
 from gui.widgets.controls import Choice, button, menu_button
 from gui.widgets.labels import Elided, no_mnemonic, tip
 from gui.widgets.layouts import labelled, row
-from gui.widgets.swatch import SWATCH_SIZE, swatch
+from gui.widgets.swatch import SWATCH_SIZE
 
 # More models than this, or longer names, go into a menu.
 _MOST_BOXES = 5
@@ -25,6 +25,7 @@ class Header(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         document = self._document = desk.document
+        self._swatch = desk.swatch
         self._drawn: object = None
         self.summary, self.positive = Elided(bold=True), Choice("Positive class", 9)
         self.positive.on_choice(self._choose_positive)
@@ -70,7 +71,7 @@ class Header(QWidget):
         for box, name in zip(self.boxes, boxed, strict=False):
             box.setText(no_mnemonic(name))
             box.setToolTip(tip(f"Show or hide {name} in every tab"))
-            box.setIcon(swatch(theme.ink(), style_of(project, name)))
+            box.setIcon(self._swatch(name))
             box.setChecked(name not in project.hidden)
         self.models.setVisible(not fits)
         self.models.setText(f"{len(project.shown_names)} of {len(names)} models")
@@ -83,9 +84,8 @@ class Header(QWidget):
         menu.addSeparator()
         for place, name in enumerate(project.names):
             mark = "" if name in project.hidden else "\t✓"
-            icon = swatch(theme.ink(), style_of(project, name))
             text = no_mnemonic(shortened(name, 60)) + mark
-            menu.addAction(icon, text, partial(self._toggle, place))
+            menu.addAction(self._swatch(name), text, partial(self._toggle, place))
 
     def _toggle(self, place: int, *_: object) -> None:
         name = self._document.project.names[place]

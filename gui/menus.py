@@ -63,13 +63,7 @@ class Menus(QObject):
             add(menu, "Re&load", opener.reload, "F5"),
             add(menu, "&Import settings…", opener.review, "Ctrl+I"),
         ]
-
-        def enable() -> None:
-            for action in of_files:
-                action.setEnabled(desk.document.project.reading is not None)
-
-        desk.document.changed.connect(enable)
-        enable()
+        desk.enable_when(lambda project: project.reading is not None, *of_files)
         menu.addSeparator()
         saving_menu.install(self._window, menu)
         export_menu.install(self._window, menu)
@@ -96,14 +90,19 @@ class Menus(QObject):
         self._window.start.list_recent_files()
 
     def _fill_edit(self, menu: QMenu) -> None:
-        history = self._desk.document.history
-        undo, redo = (
-            history.createUndoAction(self, "&Undo"),
-            history.createRedoAction(self, "&Redo"),
-        )
-        undo.setShortcuts(Key.Undo)
-        redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
-        menu.addActions([undo, redo])
+        document = self._desk.document
+        undo = add(menu, "&Undo", document.undo, Key.Undo)
+        redo = add(menu, "&Redo", document.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+
+        def name_the_steps(_: Project) -> None:
+            for action, verb, steps in (
+                (undo, "&Undo", document.done),
+                (redo, "&Redo", document.undone),
+            ):
+                action.setText(f"{verb}: {no_mnemonic(steps[-1].label)}" if steps else verb)
+                action.setEnabled(bool(steps))
+
+        document.follow(name_the_steps)
         menu.addSeparator()
         add(menu, "&Copy", self._copy, Key.Copy)
         add(menu, "&Paste", self._paste, Key.Paste)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.edits import readings
 from core.edits.data import opened, replaces_data, revised
@@ -15,15 +15,14 @@ from core.project import Project
 from core.reading.choices import Choices, Reading, Source
 from core.saving import SUFFIX, is_project
 from gui import recent
+from gui.dialogs.files import ask_to_open
 from gui.document import Document
 from gui.jobs import Runner
 from gui.widgets.messages import Notice
 
-_TABLES = "csv tsv txt tab dat arff gz xlsx xlsm xls ods"
-_FILTERS = [
-    f"Tables and projects (*{SUFFIX} {' '.join(f'*.{one}' for one in _TABLES.split())})",
-    "All files (*)",
-]
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".arff", ".gz")
+_SUFFIXES = (SUFFIX, *_TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods")
+
 Then = Callable[[Reading], None]
 
 
@@ -51,12 +50,7 @@ class Opener(QObject):
         self._ask_for_files("Add a file", self.add_files)
 
     def _ask_for_files(self, title: str, then: Callable[[list[Path]], None]) -> None:
-        dialog = QFileDialog(self._window, title, recent.last_folder())
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.setNameFilters(_FILTERS)
-        dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
-        dialog.open()
+        ask_to_open(self._window, title, "Tables and projects", _SUFFIXES, then, several=True)
 
     def open_files(self, paths: Sequence[Path], remember: bool = True) -> None:
         if not any(map(is_project, paths)):

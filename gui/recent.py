@@ -33,5 +33,5 @@ def title_of(paths: Sequence[Path]) -> str:
     return listed((path.name for path in paths), 3)
 
 
-def last_folder() -> str:
-    return next((str(entry[0].parent) for entry in recent_files()), "")
+def last_folder() -> Path | None:
+    return next((entry[0].parent for entry in recent_files()), None)

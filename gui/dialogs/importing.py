@@ -116,8 +116,7 @@ class ImportDialog(QDialog):
         self._runner.start(partial(revision, self.reading), self._present, self._fail, "Reading")
 
     def _fail(self, error: InputError) -> None:
-        self.notice.tone = "error"
-        self.notice.say(str(error))
+        self.notice.say(str(error), tone="error")
 
     def accept(self) -> None:
         if self.ok.isEnabled():
@@ -128,9 +127,10 @@ class ImportDialog(QDialog):
         self.reading = reading
         self._place = min(self._place, len(reading.sources) - 1)
         plan = reading.plans[self._place] if reading.plans else None
-        self.notice.tone = "error" if reading.error else "warning"
-        self.notice.say(str(reading.error or (reading.question.text if reading.question else "")))
-        self.notice.update()
+        if reading.error:
+            self._fail(reading.error)
+        else:
+            self.notice.say(reading.question.text if reading.question else "", tone="warning")
         self.format.show_source(reading.sources[self._place])
         self.view.show_plan(plan)
         self._show_choices(reading, plan)

@@ -24,8 +24,6 @@ from gui.widgets.layouts import GAP, boxed, row
 T = TypeVar("T")
 _TAB_NAMES = {name.lower(): name for name in TABS}
 _WIDTH_IN_LINES = 16
-# The window property which tells saving that the project is not the user's work.
-_SCRATCH = "scratch"
 
 
 class LessonDock(QDockWidget):
@@ -108,9 +106,10 @@ class LessonDock(QDockWidget):
 
     def _put(self, project: Project) -> None:
         """As other data would be, so that a step that has been saved is never saved over."""
-        self._window.setProperty(_SCRATCH, True)
-        self._before_replacing(partial(self._window.desk.document.reset, project))
-        self._window.setProperty(_SCRATCH, True)
+        desk = self._window.desk
+        desk.is_scratch = True
+        self._before_replacing(partial(desk.document.reset, project))
+        desk.is_scratch = True
 
     def _make_way(self, take: Callable[[T], None], own: T) -> None:
         """The user's own data ends the lesson, whose next step would replace it."""
@@ -130,7 +129,7 @@ class LessonDock(QDockWidget):
         self._working.close()
         opener.before_replacing, opener.open_project = self._before_replacing, self._open_project
         self._put(Project())
-        window.setProperty(_SCRATCH, False)
+        window.desk.is_scratch = False
         window.removeDockWidget(self)
         self._tabs.setMinimumWidth(0)
         self.deleteLater()

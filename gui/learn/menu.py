@@ -90,7 +90,7 @@ class Learn(QObject):
 
     def _start(self, path: Path, lesson: "Lesson", scene: "Scene") -> None:
         document, opening = self._window.desk.document, self._window.desk.jobs.running
-        untouched = document.project.is_empty and not document.history.count() and not opening
+        untouched = document.is_untouched and not opening
         if self.dock or untouched:
             self._teach(path, lesson, scene, home=None)
         else:

@@ -5,21 +5,20 @@ from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths
+from PySide6.QtCore import QObject
 
 from core.errors import InputError, Progress
 from core.project import Project
 from core.saving import SUFFIX, is_project, names
 from core.text import quoted
 from gui import recent
+from gui.dialogs.files import ask_to_save, usual_folder
 from gui.main_window import MainWindow
 from gui.opener import tab_for
 from gui.saving.autosave import Autosave
-from gui.saving.questions import Step, ask, ask_for_name, nothing
+from gui.saving.questions import Step, ask, nothing
 from gui.saving.recovery import Copy
 
-# A window that has this property holds a lesson, which is nobody's work.
-_SCRATCH = "scratch"
 Stamp = tuple[int, int] | None
 
 
@@ -81,8 +80,7 @@ class Keeper(QObject):
     @property
     def unsaved(self) -> bool:
         project = self._document.project
-        scratch = self._window.property(_SCRATCH)
-        return not (scratch or project.is_empty or _same_work(project, self._kept))
+        return not (self._desk.is_scratch or project.is_empty or _same_work(project, self._kept))
 
     def _follow(self) -> None:
         project = self._document.project
@@ -99,7 +97,7 @@ class Keeper(QObject):
 
     def _belongs_to(self, path: Path | None, kept: Project, stamp: Stamp = None) -> None:
         self.path, self._kept, self._stamp, self._title = path, kept, stamp, ""
-        self._window.setProperty(_SCRATCH, False)
+        self._desk.is_scratch = False
 
     def _data_opened(self) -> None:
         if self.path is None and not self._unsaved_before:
@@ -162,15 +160,9 @@ class Keeper(QObject):
             whole = path if is_project(path) else names.unused_path(path.parent, path.name, SUFFIX)
             self._save_to(whole, then)
 
-        documents = QStandardPaths.writableLocation(
-            QStandardPaths.StandardLocation.DocumentsLocation
-        )
-        folder = (
-            self.path.parent
-            if self.path
-            else names.folder_of(self._document.project, Path(documents))
-        )
-        ask_for_name(self._window, names.unused_path(folder, self.title, SUFFIX), chosen)
+        folder = self.path.parent if self.path else usual_folder(self._document.project)
+        suggested = names.unused_path(folder, self.title, SUFFIX)
+        ask_to_save(self._window, "Save the project", "Foldwise projects", suggested, chosen)
 
     def _save_to(self, path: Path, then: Step) -> None:
         project = self._document.project

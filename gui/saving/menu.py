@@ -12,18 +12,12 @@ from gui.saving.recovery import abandoned, recovery_folder
 
 
 def install(window: MainWindow, file_menu: QMenu) -> None:
-    keeper, document = Keeper(window), window.desk.document
-    actions = [
+    keeper = Keeper(window)
+    window.desk.enable_when(
+        lambda project: not project.is_empty,
         file_menu.addAction("&Save", QKeySequence("Ctrl+S"), lambda: keeper.save()),
         file_menu.addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), lambda: keeper.save_as()),
-    ]
-
-    def enable() -> None:
-        for action in actions:
-            action.setEnabled(not document.project.is_empty)
-
-    document.changed.connect(enable)
-    enable()
+    )
 
 
 def keeper_of(window: MainWindow) -> Keeper:

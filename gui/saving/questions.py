@@ -1,12 +1,10 @@
 """The questions that keep work from being lost. None of them blocks the program."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
-from core.saving import SUFFIX
 from core.text import in_reading_order
 
 Step = Callable[[], None]
@@ -36,14 +34,3 @@ def ask(window: QWidget, text: str, answers: Mapping[str, Step]) -> None:
 
     box.finished.connect(answered)
     box.open()
-
-
-def ask_for_name(window: QWidget, suggested: Path, then: Callable[[Path], None]) -> None:
-    dialog = QFileDialog(window, "Save the project", str(suggested.parent))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilter(f"Foldwise projects (*{SUFFIX})")
-    dialog.setDefaultSuffix(SUFFIX)
-    dialog.selectFile(suggested.name)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
-    dialog.open()

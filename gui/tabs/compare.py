@@ -4,14 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QStackedWidget, QWidget
 
-from core.charts.chart import Chart, style_of
+from core.charts.chart import Chart
 from core.errors import Progress
 from core.project import Project
 from core.report.sheet import Sheet
-from gui import theme
 from gui.desk import Desk
 from gui.plots.panel import ChartPanel
 from gui.tabs import compare_results
@@ -24,7 +23,6 @@ from gui.widgets.labels import Elided, Text
 from gui.widgets.layouts import boxed, column, row, split
 from gui.widgets.messages import EmptyState, Offers
 from gui.widgets.sheet_table import FORM_NAMES, SheetTable, copy_as
-from gui.widgets.swatch import swatch
 
 _PICTURES = {
     "Paired": "Each fold or data set across the models",
@@ -131,14 +129,11 @@ class CompareTab(Tab[Compared]):
         self.working.setVisible(view == TESTS)
         self.methods.setPlainText(findings.methods if findings else "")
         sheet = findings.sheets.get(view) if findings else None
-        self.table.icons = self._swatch if view == MODELS else None
+        self.table.icons = self.desk.swatch if view == MODELS else None
         self.table.show_sheet(sheet or Sheet("", [], []))
         self.caption.setText(findings.caption(view) if findings else "")
         self.remarks.say(findings.remarks if findings and view == TESTS else "")
         self.desk.view_changed.emit()
-
-    def _swatch(self, name: str) -> QIcon:
-        return swatch(theme.ink(), style_of(self.project, name))
 
     def _open_row(self, place: int) -> None:
         """A pair opens its tests, and a test its working."""

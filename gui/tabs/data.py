@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLayout, QPlainTextEdit
 
 from core.analysis import sentences
 from core.analysis.contenders import Field
-from core.charts.chart import style_of
 from core.data import Model
 from core.edits import readings
 from core.edits.data import renamed, with_reversed
@@ -18,7 +17,6 @@ from core.project import Project
 from core.reading.choices import Reading, Role
 from core.report.sheet import Cell, Sheet
 from core.text import counted, listed
-from gui import theme
 from gui.desk import Desk
 from gui.tabs.tab import Tab
 from gui.widgets.balance import BalanceBar
@@ -29,7 +27,6 @@ from gui.widgets.layouts import boxed, column, row, split
 from gui.widgets.messages import EmptyState, Notice
 from gui.widgets.reading_view import ReadingView
 from gui.widgets.sheet_table import SheetTable
-from gui.widgets.swatch import swatch
 from resources.examples import credit_for
 
 _MOST_IN_NOTICE = 2
@@ -90,7 +87,7 @@ class DataTab(Tab[_Shown]):
 
     def _build_models(self) -> QLayout:
         self.models = SheetTable("Models", most_rows=4)
-        self.models.icons = lambda name: swatch(theme.ink(), style_of(self.project, name))
+        self.models.icons = self.desk.swatch
         self.models.row_opened.connect(self._rename)
         self.rename = button("Rename", self._rename)
         self.reverse = button("Reverse", self._reverse, "Swap which end of the scores is positive")

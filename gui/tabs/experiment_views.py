@@ -4,11 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from core.charts.chart import Chart, style_of
+from core.charts.chart import Chart
 from core.edits.results import with_settings
 from core.errors import Progress
 from core.experiment.names import LEARNERS, REMEDIES
@@ -16,8 +14,9 @@ from core.experiment.setup import RESAMPLERS
 from core.report.experiment_charts import MOST_MODELS
 from core.report.experiment_csv import write_predictions
 from core.report.experiment_findings import Findings
+from core.saving import names
 from core.saving.files import input_paths, replacing
-from gui import recent, theme
+from gui.dialogs.files import ask_to_save, usual_folder
 from gui.plots.panel import ChartPanel
 from gui.tabs.experiment_results import RESAMPLING, SPLITS, VIEWS, Look, Shown
 from gui.tabs.tab import Tab
@@ -25,7 +24,6 @@ from gui.widgets.controls import Choice, Switch, button
 from gui.widgets.labels import Text
 from gui.widgets.layouts import column, row
 from gui.widgets.sheet_table import SheetTable
-from gui.widgets.swatch import swatch
 
 
 class Views(QWidget):
@@ -72,7 +70,7 @@ class Views(QWidget):
         self.compare.setVisible(len(models) > 1)
         self.table.setVisible(picture.sheet is not None)
         if picture.sheet:
-            self.table.icons = self._swatch if of_a_run else None
+            self.table.icons = self._tab.desk.swatch if of_a_run else None
             self.table.show_sheet(picture.sheet)
 
     def _select_quietly(self, result: Shown) -> None:
@@ -83,9 +81,6 @@ class Views(QWidget):
                 self.switch.setTabVisible(place, view in result.views)
         self.switch.select(result.view)
         self.switch.blockSignals(False)
-
-    def _swatch(self, name: str) -> QIcon:
-        return swatch(theme.ink(), style_of(self._tab.project, name))
 
     def _open_in_compare(self) -> None:
         if findings := self._findings:
@@ -98,13 +93,10 @@ class Views(QWidget):
             self._tab.desk.tab_wanted.emit("Compare")
 
     def _ask_where(self) -> None:
-        dialog = QFileDialog(self, "Save the predictions", recent.last_folder(), "CSV (*.csv)")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("csv")
-        dialog.selectFile("predictions.csv")
-        dialog.accepted.connect(lambda: self._save(Path(dialog.selectedFiles()[0])))
-        dialog.open()
+        project = self._tab.project
+        name = f"{names.title_of(project)} predictions"
+        suggested = names.unused_path(usual_folder(project), name, ".csv")
+        ask_to_save(self, "Save the predictions", "CSV", suggested, self._save)
 
     def _save(self, path: Path) -> None:
         desk, project = self._tab.desk, self._tab.project

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
 from core.analysis import sentences
 from core.analysis.contenders import Contender, Field
 from core.analysis.rows import RowSelection, rows_behind
-from core.charts.chart import Chart, style_of
+from core.charts.chart import Chart
 from core.charts.matrices import HeatMatrix, Shown, confusion_heat, cost_heat
 from core.edits.data import with_focus
 from core.errors import InputError, Progress
@@ -20,7 +19,6 @@ from core.metrics.table import METRICS
 from core.project import Project
 from core.report.matrix_sheets import metrics_sheet, per_class_sheet, side_by_side_sheet
 from core.report.sheet import Sheet
-from gui import theme
 from gui.desk import Desk
 from gui.tabs.matrix_editors import ConfusionEditor, CostEditor
 from gui.tabs.tab import Tab
@@ -29,7 +27,6 @@ from gui.widgets.labels import Text, heading
 from gui.widgets.layouts import boxed, column, labelled, row, split
 from gui.widgets.messages import EmptyState
 from gui.widgets.sheet_table import SheetTable
-from gui.widgets.swatch import swatch
 
 _SIDE_BY_SIDE, _PER_CLASS = "Side by side", "Per class"
 
@@ -148,18 +145,14 @@ class MatrixTab(Tab[_Shown]):
     def _show_table(self) -> None:
         if self._result and (sheet := self._result.tables.get(self.switch.view)):
             per_class = self.switch.view == _PER_CLASS
-            self.table.icons = None if per_class else self._swatch
+            self.table.icons = None if per_class else self.desk.swatch
             self.table.show_sheet(sheet)
             self.notes.say(" ".join(self._result.notes) if per_class else "")
             self.desk.view_changed.emit()
 
-    def _swatch(self, name: str) -> QIcon:
-        return swatch(theme.ink(), style_of(self.project, name))
-
     def _row_chosen(self, place: int) -> None:
         if self.switch.view == _SIDE_BY_SIDE:
-            name = self.table.sheet.rows[place][0].text
-            self.desk.document.look(lambda project: with_focus(project, name))
+            self.desk.focus_on(self.table.sheet.rows[place][0].text)
 
     def _row_opened(self, place: int) -> None:
         if self.switch.view == _PER_CLASS:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 from core.analysis.contenders import Contender
 from core.charts.matrices import HeatMatrix, Shown
 from core.edits import matrices
-from core.edits.data import renamed, with_focus
+from core.edits.data import renamed
 from core.project import Project
 from gui import theme
 from gui.tabs.tab import Tab
@@ -58,7 +58,7 @@ class ConfusionEditor(_Editor):
         super().__init__(tab, "Confusion matrix")
         self._one: Contender | None = None
         self.chooser, self.shown = Choice("Matrix shown", 5), Choice("Cells show", 5)
-        self.chooser.on_choice(lambda name: tab.desk.document.look(lambda p: with_focus(p, name)))
+        self.chooser.on_choice(tab.desk.focus_on)
         self.shown.offer(list(Shown), Shown.COUNTS)
         self.new = button("New", tab.desk.type_matrix, "Type another matrix to compare with this")
         self.more = menu_button("More", {})

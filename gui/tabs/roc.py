@@ -9,13 +9,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QStackedWidget
 
 from core.analysis.contenders import Field
-from core.charts.chart import Chart, style_of
+from core.charts.chart import Chart
 from core.charts.scene import Extras, Scene, readout
 from core.charts.views import VIEWS
-from core.edits.data import with_focus, with_reversed, with_threshold
+from core.edits.data import with_reversed, with_threshold
 from core.errors import InputError, Progress
 from core.project import Project
-from gui import theme
 from gui.desk import Desk
 from gui.plots.panel import ChartPanel
 from gui.tabs import roc_results
@@ -27,7 +26,6 @@ from gui.widgets.labels import no_mnemonic
 from gui.widgets.layouts import boxed, column, form, row, split
 from gui.widgets.messages import EmptyState
 from gui.widgets.sheet_table import SheetTable
-from gui.widgets.swatch import swatch
 
 # Bootstraps wait for a drag or a zoom to rest this long.
 _REST_MS = 120
@@ -81,7 +79,7 @@ class RocTab(Tab[Quick]):
         self.plot.setAccessibleDescription(
             "The arrow keys move the threshold. Plus and minus zoom, and 0 shows the whole."
         )
-        self.models.icons = lambda name: swatch(theme.ink(), style_of(self.project, name))
+        self.models.icons = self.desk.swatch
         self.models.row_chosen.connect(self._focus_row)
         self.models.row_opened.connect(self._focus_row)
         self.models.menu_opening.connect(self._offer_workings)
@@ -190,8 +188,7 @@ class RocTab(Tab[Quick]):
         self._pick(focus.name, focus.curve.stepped(start, points), ("keys", focus.name))
 
     def _focus_row(self, place: int) -> None:
-        name = self.models.sheet.rows[place][0].text
-        self.desk.document.look(lambda project: with_focus(project, name))
+        self.desk.focus_on(self.models.sheet.rows[place][0].text)
 
     def _reverse(self, name: str) -> None:
         self.edit(self.notice, "Reverse the scores", lambda project: with_reversed(project, name))

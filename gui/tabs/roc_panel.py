@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from core.analysis.contenders import Contender
 from core.charts.matrices import confusion_heat
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
-from core.edits.data import with_focus, with_rule, with_threshold
+from core.edits.data import with_rule, with_threshold
 from core.edits.matrices import with_cost_ratio
 from core.metrics.table import Tally
 from core.project import Project
@@ -64,7 +64,7 @@ class PointPanel(QWidget):
     def _connect(self) -> None:
         tab = self._tab
         self.rule.on_choice(self._choose_rule)
-        self.model.on_choice(lambda name: tab.desk.document.look(lambda p: with_focus(p, name)))
+        self.model.on_choice(tab.desk.focus_on)
         tab.on_entry(self.share, "Change the rule", _with_share)
         tab.on_entry(self.threshold, "Set the threshold", self._with_typed_threshold)
         tab.on_entry(self.ratio, "Change the costs", self._with_ratio)

@@ -97,8 +97,11 @@ class Notice(Banner):
         self.setLayout(self._row)
         self.hide()
 
-    def say(self, text: str, offers: Offers | None = None) -> None:
+    def say(self, text: str, offers: Offers | None = None, tone: Tone | None = None) -> None:
         offers = offers or {}
+        if tone and tone != self.tone:
+            self.tone = tone
+            self.update()
         if list(offers) != list(self._offers):
             made = boxed(row(*map(self._button, offers)))
             self._row.replaceWidget(self._buttons, made)

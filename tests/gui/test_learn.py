@@ -99,7 +99,7 @@ def test_a_lesson_leaves_open_work_alone_in_its_own_window(app, you):
         for window in QApplication.topLevelWidgets()
         if isinstance(window, MainWindow) and window.isVisible() and window is not app.window
     ]
-    assert app.project is before and app.window.desk.document.history.canUndo()
+    assert app.project is before and app.window.desk.document.done
     assert "99%" in Driver(other, None).tab.answer.text()
     app.click(learn_of(other).dock.close_button)
     assert not shiboken6.isValid(other) and app.project is before

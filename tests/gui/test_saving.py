@@ -221,7 +221,7 @@ def test_the_recovery_copy_goes_when_the_work_is_discarded(working, qtbot):
 
 
 def test_a_lesson_is_not_asked_about(app):
-    app.window.setProperty("scratch", True)
+    app.window.desk.is_scratch = True
     app.window.desk.document.reset(samples.typed())
     assert app.window.close()
 
