@@ -16,7 +16,7 @@ from core.comparison.wilcoxon import critical_values
 from core.errors import InputError
 from core.reading.choices import Kind
 from core.report import comparison_sheets as sheets
-from core.report.sheet import FORMS, as_text
+from core.report.forms import FORMS, as_text
 
 _MOST_PRINTED_PAIRS = 200
 _CHANCES = ("a_better", "negligible", "b_better")

@@ -24,8 +24,9 @@ from core.errors import InputError
 from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.parallel import in_parallel
-from core.report.curve_sheets import models_sheet, partial_auc_words, point_sheet, write_cut_offs
-from core.report.sheet import as_text
+from core.report.curve_sheets import models_sheet, partial_auc_words, point_sheet
+from core.report.cut_offs import write_cut_offs
+from core.report.forms import as_text
 from core.text import counted, fixed, quoted
 
 Document = dict[str, Any]

@@ -34,7 +34,7 @@ from core.report import experiment_words as words
 from core.report.experiment_csv import write_predictions
 from core.report.experiment_findings import Finding, Findings, findings_of
 from core.report.experiment_sheets import experiment_sheets
-from core.report.sheet import as_text
+from core.report.forms import as_text
 from core.saving import is_project
 from core.saving.files import check_target, replacing
 from core.text import listed, quoted

@@ -14,8 +14,8 @@ from core.labels import conventional_positive
 from core.metrics.per_class import ReportRow, class_report
 from core.metrics.table import Tally
 from core.reading.choices import Kind
+from core.report.forms import as_text
 from core.report.matrix_sheets import grid_sheet, metrics_sheet, per_class_sheet, side_by_side_sheet
-from core.report.sheet import as_text
 from core.text import quoted
 
 # A larger matrix is unreadable as text; JSON has it whole.

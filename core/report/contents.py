@@ -35,7 +35,7 @@ from core.report.blocks import (
 from core.report.experiment_charts import experiment_charts
 from core.report.experiment_sheets import experiment_sheets
 from core.report.sheet import Cell, Sheet, number_cell
-from core.report.subject import OPTIMISTIC, Subject, has_costs
+from core.report.subject import OPTIMISTIC, Subject
 from core.report.summary import summary_blocks
 from core.text import listed
 
@@ -168,9 +168,9 @@ def _matrices(subject: Subject) -> list[Block]:
     field, every = subject.field, subject.from_the_best
     shown, leader = every[:_MOST_IN_FULL], subject.leader or every[0]
     blocks: list[Block] = [Answer(sentences.accuracy_sentence(leader))]
-    blocks += paragraphs(sentences.cost_sentence(field.peers) if has_costs(leader.tally) else "")
+    blocks += paragraphs(sentences.cost_sentence(field.peers) if leader.tally.has_costs else "")
     heats = [confusion_heat(one.name, one.tally.confusion) for one in shown]
-    if has_costs(leader.tally):
+    if leader.tally.has_costs:
         heats.append(cost_heat(leader.labels, leader.tally.costs))
     blocks += [Figure(heat.chart(), len(heat.labels) > _MOST_CLASSES_IN_HALF) for heat in heats]
     blocks += _only_the_best(subject, _MOST_IN_FULL)

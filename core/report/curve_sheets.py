@@ -1,24 +1,18 @@
 """The tables about curves and operating points."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from core.analysis.areas import SCORE_METRICS, Areas, auc_name, of_positive
 from core.analysis.contenders import Contender, Field
-from core.analysis.points import Assessment
 from core.analysis.uncertainty import area_keys
-from core.curves.curve import Curve
-from core.curves.rules import Stakes
 from core.curves.steps import standardised
-from core.curves.traces import Points
-from core.data import Floats
-from core.errors import InputError
 from core.metrics.table import METRICS, Tally
 from core.metrics.value import Value, undefined
-from core.report.sheet import Cell, LazyRows, Sheet, amounts_alike, inert, number_cell
-from core.text import UNDEFINED, amount, fixed, percent, quoted, span
+from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
+from core.text import UNDEFINED, fixed, percent, quoted, span
 
 Intervals = Mapping[str, Mapping[str, Value]]
 
@@ -167,38 +161,3 @@ def partial_auc_words(value: Value, fpr_range: tuple[float, float]) -> str:
         f"Partial AUC {fixed(value.number, 4)}, "
         f"or {scaled} on the scale where 0.5 is chance and 1 is perfect."
     )
-
-
-def cut_offs_sheet(curve: Curve, stakes: Stakes, levels: Floats) -> Sheet:
-    """`levels` are the curve's own, from the strictest."""
-
-    def row(place: int) -> list[Cell]:
-        point = Points.at(curve, stakes, levels[place : place + 1])
-        threshold = float(point.threshold()[0])
-        rates = (point.tpr(), point.fpr(), point.precision(), point.f1(), point.accuracy())
-        return [
-            Cell(curve.threshold_text(threshold), threshold if math.isfinite(threshold) else None),
-            *(Cell(f"{count:,}", count) for count in curve.outcomes(threshold)),
-            *(number_cell(float(rate[0])) for rate in rates),
-            number_cell(float(point.mean_cost()[0]), amount),
-        ]
-
-    headers = ["Threshold", "TP", "FN", "FP", "TN", "TPR", "FPR", "Precision", "F1", "Accuracy"]
-    return Sheet("All cut-offs", [*headers, "Mean cost"], LazyRows(len(levels), row))
-
-
-def write_cut_offs(models: Sequence[Assessment]) -> str:
-    """Every cut-off of every model as CSV, made a column at a time."""
-    import pandas as pd
-
-    frames = []
-    for one in models:
-        if curve := one.curve:
-            at = Points.at(curve, one.stakes, curve.all_levels()[1:])
-            counts = {"tp": at.tp, "fn": curve.p - at.tp, "fp": at.fp, "tn": curve.n - at.fp}
-            rates = (at.tpr, at.fpr, at.precision, at.f1, at.accuracy, at.mean_cost)
-            columns = {"model": inert(one.name), "threshold": at.threshold(), **counts}
-            frames.append(pd.DataFrame(columns | {rate.__name__: rate() for rate in rates}))
-    if not frames:
-        raise InputError("No model has scores, so there are no cut-offs.")
-    return pd.concat(frames).to_csv(index=False, lineterminator="\n").rstrip("\n")

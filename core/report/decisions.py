@@ -1,28 +1,22 @@
 """Every row with each model's decision, as a CSV file that Foldwise reads back."""
 
-import codecs
-import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from typing import IO
 
 import numpy as np
 
 from core.analysis.points import Assessment, assessments
-from core.data import Floats, Folds, Integers
+from core.data import Folds
 from core.errors import InputError, Progress, no_progress
 from core.project import Project
 from core.reading.choices import Role
 from core.reading.habits import HABITS
-from core.report.sheet import inert
+from core.report.long_csv import Cells, blocks, header_line, labels, numbers
 from core.text import unused_name
 
-_CELLS_A_BLOCK = 20_000
+_END = "\r\n"
 
-# A column's header, and its cells for a slice of the rows.
-Cells = Callable[[slice], Iterable[object]]
+# A header, and the cells under it.
 Column = tuple[str, Cells]
 
 
@@ -31,44 +25,24 @@ def write_decisions(project: Project, stream: IO[bytes], progress: Progress = no
     if predictions is None or not models:
         raise InputError("There are no rows to decide on: that takes a model's predictions.")
     columns = [*_names_of_rows(project, models[0]), *_fold_columns(predictions.folds)]
-    columns.append(("actual", _labels(predictions.truth, predictions.classes)))
+    columns.append(("actual", labels(predictions.truth, predictions.classes)))
     stems = [_stem(one.name) for one in models]
     for one, stem in zip(models, stems, strict=True):
         columns += _model_columns(one, stem if stems.count(stem) == 1 else one.name)
     headers: list[str] = []
     for header, _ in columns:
-        headers.append(unused_name(inert(header), headers))
+        headers.append(unused_name(header, headers))
     # The mark makes a spreadsheet read the file as UTF-8.
-    stream.write(codecs.BOM_UTF8 + _lines([headers]))
-    step = max(_CELLS_A_BLOCK // len(columns), 1)
-    for start in range(0, predictions.rows, step):
-        progress("Writing the decisions", start / predictions.rows)
-        rows = slice(start, start + step)
-        stream.write(_lines(zip(*(cells(rows) for _, cells in columns), strict=True)))
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\r\n").writerows(rows)
-    return text.getvalue().encode("utf-8", "replace")
-
-
-def _numbers(values: Floats | Integers) -> Cells:
-    return lambda rows: values[rows].tolist()
-
-
-def _labels(codes: Integers, texts: Sequence[str]) -> Cells:
-    @lru_cache(maxsize=4096)
-    def text(code: int) -> str:
-        return inert(texts[code])
-
-    return lambda rows: map(text, codes[rows].tolist())
+    stream.write(header_line(headers, _END).encode("utf-8-sig", "replace"))
+    for share, lines in blocks([cells for _, cells in columns], predictions.rows, _END):
+        progress("Writing the decisions", share)
+        stream.write(lines.encode("utf-8", "replace"))
 
 
 def _names_of_rows(project: Project, one: Assessment) -> list[Column]:
     """The file's own id; else the line, by which a row can be found in the file again."""
     if project.experiment:
-        return [("row", _numbers(project.experiment.rows + 1))]
+        return [("row", numbers(project.experiment.rows + 1))]
     reading = project.reading
     origin = reading.origins.get(reading.choices.name_as_read(one.name)) if reading else None
     if origin is None:
@@ -76,20 +50,20 @@ def _names_of_rows(project: Project, one: Assessment) -> list[Column]:
     rows = np.arange(one.predictions.rows) if origin.rows is None else origin.rows
     column = origin.plan.first(Role.ID)
     if column is None:
-        return [("line", _numbers(origin.plan.table.lines_of(rows)))]
+        return [("line", numbers(origin.plan.table.lines_of(rows)))]
     if column.texts is None and column.values.dtype.kind != "f":
-        return [("id", _numbers(column.values[rows]))]
+        return [("id", numbers(column.values[rows]))]
     codes, texts = column.coded
-    return [("id", _labels(codes[rows], texts))]
+    return [("id", labels(codes[rows], texts))]
 
 
 def _fold_columns(folds: Folds | None) -> list[Column]:
     if folds is None:
         return []
-    columns = [("dataset", _labels(folds.codes, folds.datasets))] if folds.datasets else []
+    columns = [("dataset", labels(folds.codes, folds.datasets))] if folds.datasets else []
     if folds.repeat_count > 1:
-        columns.append(("repeat", _numbers(folds.repeats[folds.codes] + 1)))
-    return [*columns, ("fold", _labels(folds.codes, folds.names))]
+        columns.append(("repeat", numbers(folds.repeats[folds.codes] + 1)))
+    return [*columns, ("fold", labels(folds.codes, folds.names))]
 
 
 def _stem(name: str) -> str:
@@ -102,5 +76,5 @@ def _model_columns(one: Assessment, name: str) -> list[Column]:
     columns: list[Column] = []
     for label, values in one.model.scores.items():
         of_class = "" if label is None else f" {one.predictions.classes[label]}"
-        columns.append((f"{name} score{of_class}".strip(), _numbers(values)))
-    return [*columns, (f"{name} predicted".strip(), _labels(one.decisions, one.labels))]
+        columns.append((f"{name} score{of_class}".strip(), numbers(values)))
+    return [*columns, (f"{name} predicted".strip(), labels(one.decisions, one.labels))]

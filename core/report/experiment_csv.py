@@ -9,7 +9,7 @@ import numpy as np
 from core.data import Integers, Predictions
 from core.errors import Progress, no_progress
 from core.experiment.results import Experiment
-from core.report.sheet import inert
+from core.report.forms import inert
 
 # Small enough that writing a block never holds up the window's thread.
 _BLOCK_ROWS = 2000

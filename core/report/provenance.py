@@ -7,7 +7,7 @@ from core.comparison.settings import TEST_NAMES
 from core.curves import bootstrap
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
 from core.report import experiment_words
-from core.report.subject import Subject, has_costs
+from core.report.subject import Subject
 from core.text import amount, exact, listed, percent
 
 
@@ -57,7 +57,7 @@ def _decision_facts(subject: Subject) -> dict[str, str]:
 
 
 def _costs_text(one: Contender) -> str:
-    if not has_costs(one.tally):
+    if not one.tally.has_costs:
         return "1 for each error"
     if len(one.labels) != 2:
         return "As in the cost matrix"

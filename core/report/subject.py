@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from core.analysis.contenders import Contender, Field
 from core.analysis.lead import Lead, lead
 from core.analysis.points import Assessment, assessments
@@ -13,17 +11,11 @@ from core.analysis.uncertainty import with_intervals
 from core.analysis.verdicts import verdict_of
 from core.comparison.verdict import Verdict
 from core.errors import InputError, Progress, no_progress
-from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.project import InputFile, Project
 from core.report.experiment_findings import Findings, findings_of
 
 OPTIMISTIC = "Optimistic: these models were tested on the very rows that they were trained on."
-
-
-def has_costs(tally: Tally) -> bool:
-    """Whether they are other than 1 for each error."""
-    return not np.array_equal(tally.costs, 1 - np.eye(len(tally.costs)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ from core.report.blocks import (
     paragraphs,
 )
 from core.report.sheet import Cell, Sheet, number_cell
-from core.report.subject import Subject, has_costs
+from core.report.subject import Subject
 from core.text import amount, counted, percent, quoted
 
 _MOST_RIVALS = 6
@@ -99,7 +99,7 @@ def _grounds(subject: Subject, one: Contender) -> str:
     if one.unmet:
         return ""
     if one.assessment is None or (one.threshold is None and by_cost(rule)):
-        return sentences.cost_sentence(subject.candidates.peers) if has_costs(one.tally) else ""
+        return sentences.cost_sentence(subject.candidates.peers) if one.tally.has_costs else ""
     if one.name in subject.project.thresholds or rule.kind is RuleKind.THRESHOLD:
         return "The threshold was set by hand."
     if rule.kind is not RuleKind.START:
@@ -114,7 +114,7 @@ def _share_tile(value: Value, meaning: str) -> Tile:
 
 def _cost_tile(tally: Tally) -> Tile:
     cost = tally["mean_cost"].number
-    if has_costs(tally):
+    if tally.has_costs:
         thousand = None if cost is None else float(f"{1000 * cost:.3g}")
         return Tile(amount(cost, 3), "cost for each case", f"{amount(thousand, 3)} for 1,000")
     return Tile(percent(cost), "of all cases are called wrongly", "No costs were given")
@@ -146,7 +146,7 @@ def _in_every(one: Contender) -> str:
 
 
 def _stakes(one: Contender) -> str:
-    if len(one.labels) != 2 or not has_costs(one.tally):
+    if len(one.labels) != 2 or not one.tally.has_costs:
         return ""
     stakes = one.stakes
     sentence = f"A miss costs {amount(stakes.fn)} and a false alarm {amount(stakes.fp)}"
@@ -211,7 +211,7 @@ def _rivals(subject: Subject, by_class: bool) -> list[Block]:
     shown = {"recall": "Caught", "fpr": "False alarms", "precision": "Alarms that are right"}
     if not by_class:
         shown = {"accuracy": "Called rightly", "balanced_accuracy": "Mean caught of a class"}
-    costed = has_costs(ranked[0].tally)
+    costed = ranked[0].tally.has_costs
 
     def row(one: Contender) -> list[Cell]:
         tally = one.two_class_tally if by_class else one.tally

@@ -17,6 +17,7 @@ from core.metrics.table import METRICS
 from core.metrics.value import Value
 from core.report import comparison_sheets, curve_sheets, matrix_sheets, provenance
 from core.report.blocks import Answer, Bullets, Paragraph
+from core.report.cut_offs import cut_offs_sheet
 from core.report.experiment_sheets import experiment_sheets
 from core.report.sheet import Cell, LazyRows, Sheet, number_cell
 from core.report.subject import Subject
@@ -134,7 +135,7 @@ def _cut_offs(one: Assessment) -> Sheet | None:
         spread = one.curve.spread_levels(_MOST_CUT_OFFS * 2 // 5, _MOST_CUT_OFFS // 20)[::-1]
         title = f"{len(spread):,} of the {len(levels):,} cut-offs of {one.name}"
         levels = spread
-    return replace(curve_sheets.cut_offs_sheet(one.curve, one.stakes, levels), title=title)
+    return replace(cut_offs_sheet(one.curve, one.stakes, levels), title=title)
 
 
 def _pairs(verdict: Verdict) -> Sheet:

@@ -8,7 +8,8 @@ from PySide6.QtGui import QFontMetrics, QGuiApplication, QIcon, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from core.labels import natural_order
-from core.report.sheet import FORMS, Cell, Sheet
+from core.report.forms import FORMS
+from core.report.sheet import Cell, Sheet
 from gui import theme
 from gui.widgets.cells import LEFT, RIGHT, Cells
 from gui.widgets.swatch import SWATCH_SIZE

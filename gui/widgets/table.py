@@ -14,7 +14,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, QMenu, QTableView
 
-from core.report.sheet import Cell, Sheet, as_csv
+from core.report.forms import as_csv
+from core.report.sheet import Cell, Sheet
 from gui import theme
 from gui.widgets.cells import Cells, CellsModel
 from gui.widgets.messages import Problem

@@ -8,8 +8,10 @@ import pytest
 from core.curves.rules import Stakes
 from core.data import Design
 from core.report import comparison_sheets
-from core.report.curve_sheets import cut_offs_sheet
-from core.report.sheet import Cell, Sheet, as_csv, as_latex, as_markdown, as_text, number_cell
+from core.report.cut_offs import cut_offs_sheet
+from core.report.forms import as_csv, as_markdown, as_text
+from core.report.latex import as_latex
+from core.report.sheet import Cell, Sheet, number_cell
 from tests.analysis.projects import curve_of
 from tests.comparison.tables import C1, C2, verdict
 

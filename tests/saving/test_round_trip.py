@@ -24,7 +24,7 @@ from core.reading import importer
 from core.reading.choices import Choices, Role
 from core.reading.importer import file_source, interpret, text_source
 from core.report.curve_sheets import models_sheet
-from core.report.sheet import as_csv
+from core.report.forms import as_csv
 from core.saving.project_file import open_project, save_project
 from tests.saving import samples
 from tests.saving.samples import snapshot

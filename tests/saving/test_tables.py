@@ -18,7 +18,7 @@ from core.reading.importer import file_source, text_source
 from core.report import workbook
 from core.report.comparison_sheets import results_sheet
 from core.report.decisions import write_decisions
-from core.report.sheet import as_latex
+from core.report.latex import as_latex
 from core.report.subject import Subject
 from tests.saving import samples
 

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics as reference
 
 from core.errors import InputError
-from core.report.sheet import as_text
+from core.report.forms import as_text
 from core.teaching.answers import Mark, check_number
 from core.teaching.pages import sheet_pages
 from core.teaching.practice import KINDS, exercise
