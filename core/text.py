@@ -15,7 +15,7 @@ _NUMBER = re.compile(
 )
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
-_RIGHT_TO_LEFT_NAME = re.compile(rf"{_RIGHT_TO_LEFT}(?:[ _'\"-]*{_RIGHT_TO_LEFT})*")
+_RIGHT_TO_LEFT_NAME = re.compile(rf"{_RIGHT_TO_LEFT}(?:[ _'\"…-]*{_RIGHT_TO_LEFT})*")
 _TYPOGRAPHY = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ", "\u200e\u200f\ufeff")
 
 
@@ -123,9 +123,17 @@ def listed(items: Iterable[object], most: int = 5, last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def shortened(name: str, most: int = 32) -> str:
+    """Without its middle, since like names often differ only at the end."""
+    if len(name) <= most:
+        return name
+    end = max(most // 3, 1)
+    return f"{name[: most - end - 1].rstrip()}…{name[-end:].lstrip()}"
+
+
 def quoted(text: str, most: int = 60) -> str:
-    text = " ".join(text.split())
-    return f'"{text}"' if len(text) <= most else f'"{text[: most - 1]}…"'
+    one_line = " ".join(text.split())
+    return f'"{shortened(one_line, most)}"'
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -58,6 +58,7 @@ class Header(QWidget):
         self.summary.setText(summary)
         self.left_out.setText(remark)
         self.left_out.setVisible(bool(remark))
+        self.positive.setMinimumContentsLength(min(max(9, len(positive or "")), 24))
         self.positive.offer(classes, positive)
         self._positive_part.setVisible(bool(classes))
         self._show_models(project)

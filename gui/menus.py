@@ -69,7 +69,7 @@ class Menus(QObject):
         export_menu.install(self._window, menu)
         menu.addSeparator()
         add(menu, "&Close window", self._window.close, "Ctrl+W")
-        add(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")
+        add(menu, "&Quit", saving_menu.quit_when_saved, "Ctrl+Q")
 
     def _start_afresh(self) -> None:
         self._desk.document.reset(Project())

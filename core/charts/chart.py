@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from core.curves.traces import Trace
 from core.data import Floats, Integers
 from core.project import Project
+from core.text import shortened as shortened
 
 # The styles of right and wrong outcomes, where no model's colour is meant.
 RIGHT, WRONG = 0, 1
@@ -116,6 +117,11 @@ class Chart:
     handles: Mapping[str, Trace] = field(default_factory=dict)
     pick_by_x: bool = False
 
+    @property
+    def named(self) -> list[Line | Marks | Area]:
+        """The layers that the legend lists."""
+        return [one for one in self.layers if isinstance(one, Line | Marks | Area) and one.name]
+
 
 def style_of(project: Project, name: str) -> int:
     """A model's place among all that are open, so that hiding one does not recolour the rest."""
@@ -135,16 +141,9 @@ UNIT = padded(0.0, 1.0)
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Floats, Floats]:
     """Separate strokes from (x0, y0) to (x1, y1), as the x and y of one Line."""
     left, bottom, right, top, lift = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
-    return np.column_stack([left, right, lift]).ravel(), np.column_stack(
-        [bottom, top, lift]
-    ).ravel()
+    x, y = np.column_stack([left, right, lift]), np.column_stack([bottom, top, lift])
+    return x.ravel(), y.ravel()
 
 
 def guide(x: ArrayLike, y: ArrayLike, name: str = "") -> Line:
     return Line(x, y, name=name, weight=Weight.THIN, dashed=True)
-
-
-def shortened(name: str, most: int = 32) -> str:
-    """Without its middle, since like names often differ only at the end."""
-    end = max(most // 3, 1)
-    return name if len(name) <= most else f"{name[: most - end - 1]}…{name[-end:]}"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.charts.chart import (
     Axis,
@@ -20,13 +21,16 @@ from core.charts.chart import (
 )
 from core.comparison.settings import BLOCK_NOUNS, TEST_NAMES, Test
 from core.comparison.verdict import Level, Pair, Verdict
-from core.data import Design
+from core.data import Design, Floats
 from core.errors import InputError
 from core.project import Project
 from core.text import amount, fixed, percent
 
 _MOST_BLOCKS = 300
 _MOST_PAIRS = 15
+_MOST_SIDE_BY_SIDE = 10
+# So many fit under a plot.
+_LETTERS = 72
 _NEEDS_BLOCKS = "This picture needs folds or data sets, and these models share one test set."
 
 
@@ -38,22 +42,38 @@ def paired_chart(project: Project, verdict: Verdict) -> Chart:
     values, blocks = verdict.values[::stride, verdict.order], verdict.block_names[::stride]
     names = [verdict.models[model] for model in verdict.order]
     places, noun = np.arange(len(names)), BLOCK_NOUNS[verdict.design]
-    x = np.tile(np.append(places, np.nan), len(values))
-    y = np.column_stack([values, np.full(len(values), np.nan)]).ravel()
+    upright = len(names) <= _MOST_SIDE_BY_SIDE and max(map(len, names)) * len(names) <= _LETTERS
+
+    def at(place: ArrayLike, value: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
+        return (place, value) if upright else (value, np.negative(place))
+
+    each_place = np.tile(np.append(places, np.nan), len(values))
+    each_value = np.column_stack([values, np.full(len(values), np.nan)]).ravel()
     each = f"One {noun}" if stride == 1 else f"One {noun} in {stride}"
-    layers: list[Layer] = [Line(x, y, None, each, Weight.FAINT, dashed=False)]
+    layers: list[Layer] = [Line(*at(each_place, each_value), None, each, Weight.FAINT, False)]
     for place, (name, own) in enumerate(zip(names, values.T.tolist(), strict=True)):
         tips = [f"{name}, {block}: {amount(v)}" for block, v in zip(blocks, own, strict=True)]
-        layers.append(Marks([place] * len(own), own, style_of(project, name), size=7, tips=tips))
-    means = verdict.means[verdict.order]
-    layers.append(Line(places, means, None, "Mean", Weight.BOLD, dashed=False))
-    room = max(70 // len(names), 4)
-    ticks = [(float(place), shortened(name, room)) for place, name in enumerate(names)]
-    direction = "higher" if verdict.higher_is_better else "lower"
-    y_axis = Axis(verdict.metric or "Value", padded(float(values.min()), float(values.max()), 0.06))
-    x_span = (-0.4, len(names) - 1 + 0.2 * max(len(names), 3))
-    x_axis = Axis(f"From the best; {direction} is better", x_span, ticks, grid=False)
-    return Chart(f"Each {noun}, paired", x_axis, y_axis, layers, legend=(1, 1))
+        style = style_of(project, name)
+        layers.append(Marks(*at([place] * len(own), own), style, size=7, tips=tips))
+    layers.append(Line(*at(places, verdict.means[verdict.order]), None, "Mean", Weight.BOLD, False))
+    x_axis, y_axis = _paired_axes(verdict, names, values, upright)
+    title = f"Each {noun}, paired"
+    return Chart(title, x_axis, y_axis, layers, legend=(1, 1), x_on_top=not upright, zooms=upright)
+
+
+def _paired_axes(
+    verdict: Verdict, names: list[str], values: Floats, upright: bool
+) -> tuple[Axis, Axis]:
+    """Names that have no room side by side go down the side. The legend has room on the right."""
+    metric, (low, high) = verdict.metric or "Value", padded(values.min(), values.max(), 0.06)
+    better = f"{'higher' if verdict.higher_is_better else 'lower'} is better"
+    if upright:
+        span = (-0.4, len(names) - 1 + 0.2 * max(len(names), 3))
+        ticks = [(float(place), name) for place, name in enumerate(names)]
+        return Axis(f"From the best; {better}", span, ticks, grid=False), Axis(metric, (low, high))
+    ticks = [(float(-place), shortened(name)) for place, name in enumerate(names)]
+    down = Axis("", (0.4 - len(names), 0.6), ticks, grid=False)
+    return Axis(f"{metric} ({better})", (low, high + 0.3 * (high - low))), down
 
 
 def _shown_pairs(verdict: Verdict) -> list[Pair]:
@@ -113,7 +133,7 @@ def ranks_chart(project: Project, verdict: Verdict) -> Chart:
     layers += _ranks_key(verdict, bottom)
     ticks = [(float(rank), str(rank)) for rank in range(1, count + 1, math.ceil(count / 15))]
     left, right = (
-        Axis("", (min(bottom - 0.9, -6), 0), names, grid=False, line=False) for names in sides
+        Axis("", (min(bottom - 1.3, -6), 0), names, grid=False, line=False) for names in sides
     )
     x_axis = Axis("Mean rank (1 is best)", span, ticks, grid=False)
     title = "Critical-difference diagram"

@@ -27,7 +27,7 @@ from core.curves.hull import outer_hull
 from core.curves.rules import RuleKind
 from core.curves.traces import Points, Quantity, Trace, deviate
 from core.errors import InputError
-from core.text import fixed, percent
+from core.text import fixed, percent, quoted
 
 _DET_TICKS = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95, 0.99)
 _LEGEND_NAMES = {"auc": "AUC", "average_precision": "AP", "eer": "EER"}
@@ -87,7 +87,7 @@ LIFT = Plane(Points.flagged, Points.lift)
 
 
 def _positives(scene: Scene) -> str:
-    return f'"{shortened(scene.focus.positive_label, 24)}"'
+    return quoted(scene.focus.positive_label, 24)
 
 
 def roc_chart(scene: Scene) -> Chart:
@@ -102,6 +102,8 @@ def roc_chart(scene: Scene) -> Chart:
     if scene.curves:
         layers.append(Line([0, 1], [1, 0], weight=Weight.FAINT, dashed=True))
     for one, curve in scene.curves:
+        if scene.weight(one) is Weight.THIN:
+            continue
         label = f"EER {fixed(curve.eer)}"
         at, tips = ([curve.eer], [1 - curve.eer]), [f"{one.name}: {label}"]
         layers.append(Marks(*at, scene.style(one), hollow=True, tips=tips))

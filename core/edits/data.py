@@ -1,11 +1,12 @@
 """Edits of what is open: the reading, its models, the positive class and the operating point."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from core.comparison.settings import Settings
 from core.curves.rules import Rule, RuleKind
+from core.data import Floats
 from core.errors import InputError
 from core.labels import conventional_positive
 from core.metrics.confusion import Confusion
@@ -42,9 +43,6 @@ def revised(project: Project, reading: Reading) -> Project:
     before = project.reading
     typed = project.results if not (before and before.results) else None
     names = [model.name for model in reading.predictions.models] if reading.predictions else []
-    matrices: dict[str, Confusion] = {}
-    for name, matrix in project.matrices.items():
-        matrices[unused_name(name, [*names, *matrices])] = matrix
     comparison = project.comparison
     project = replace(
         project,
@@ -53,7 +51,7 @@ def revised(project: Project, reading: Reading) -> Project:
         results=reading.results or typed,
         dataset=reading.dataset,
         experiment=None,
-        matrices=matrices,
+        matrices=matrices_beside(project, names),
         thresholds={name: t for name, t in project.thresholds.items() if name in names},
         comparison=comparison if _same_kind(before, reading) else Settings(alpha=comparison.alpha),
     )
@@ -89,11 +87,11 @@ def with_matrices(project: Project, reading: Reading) -> Project:
         project = replace(project, matrices={**project.matrices, name: matrix}, focus=name)
         project = with_a_positive_in(project, matrix)
     if reading.costs:
-        from core.reading.matrix import fit_costs
+        from core.reading.matrices.grid import fit_costs
 
         labels = project.classes or reading.costs.labels
         values = fit_costs(reading.costs, labels, ordered=project.focused in project.matrices)
-        project = replace(project, costs=project.costs.updated(labels, values))
+        project = with_cost_matrix(project, labels, values)
     files = [
         InputFile(source.table.name, source.path, source.sha256)
         for source, plan in zip(reading.sources, reading.plans, strict=False)
@@ -104,6 +102,18 @@ def with_matrices(project: Project, reading: Reading) -> Project:
         matrix_files=tuple(dict.fromkeys([*project.matrix_files, *files])),
         positives=_first(reading.positive, project.positives),
     )
+
+
+def with_cost_matrix(project: Project, labels: Sequence[str], values: Floats) -> Project:
+    return replace(project, costs=project.costs.updated(labels, values))
+
+
+def matrices_beside(project: Project, models: Collection[str]) -> dict[str, Confusion]:
+    """The typed matrices, renamed where one of these models has taken the name."""
+    matrices: dict[str, Confusion] = {}
+    for name, matrix in project.matrices.items():
+        matrices[unused_name(name, [*models, *matrices])] = matrix
+    return matrices
 
 
 def with_a_positive_in(project: Project, matrix: Confusion) -> Project:

@@ -1,17 +1,20 @@
 """Edits of the experiment: what is to run, and what came of a run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from core.comparison.settings import Settings
 from core.data import Predictions
+from core.edits.data import matrices_beside, with_cost_matrix
 from core.edits.matrices import with_cost_ratio
 from core.experiment.results import Experiment
 from core.experiment.setup import Learner, Limits, Remedy
-from core.metrics.confusion import Confusion
 from core.project import Project
-from core.text import unused_name
+
+Option = TypeVar("Option", Learner, Remedy)
 
 
 def with_setup(project: Project, **changes: object) -> Project:
@@ -23,16 +26,19 @@ def with_validation(project: Project, **changes: object) -> Project:
     return with_setup(project, validation=validation)
 
 
-def with_learner(project: Project, learner: Learner, ticked: bool) -> Project:
-    own = set(project.setup.learners)
-    wanted = own | {learner} if ticked else own - {learner}
-    return with_setup(project, learners=tuple(one for one in Learner if one in wanted))
+def _ticked(
+    kind: type[Option], before: Sequence[Option], one: Option, on: bool
+) -> tuple[Option, ...]:
+    """In the order that they are offered in."""
+    return tuple(each for each in kind if (on if each is one else each in before))
 
 
-def with_remedy(project: Project, remedy: Remedy, ticked: bool) -> Project:
-    own = set(project.setup.remedies)
-    wanted = own | {remedy} if ticked else own - {remedy}
-    return with_setup(project, remedies=tuple(one for one in Remedy if one in wanted))
+def with_learner(project: Project, learner: Learner, on: bool) -> Project:
+    return with_setup(project, learners=_ticked(Learner, project.setup.learners, learner, on))
+
+
+def with_remedy(project: Project, remedy: Remedy, on: bool) -> Project:
+    return with_setup(project, remedies=_ticked(Remedy, project.setup.remedies, remedy, on))
 
 
 def with_knob(project: Project, key: str, value: float) -> Project:
@@ -47,16 +53,12 @@ def with_miss_cost(project: Project, ratio: float) -> Project:
     Limits("The cost of a miss", 1e-9, 1e9, whole=False).check(ratio, "--costs FILE")
     costs, positive = project.costs.matrix(classes), project.positive_in(classes)
     costs[positive, np.arange(len(classes)) != positive] = costs[positive, positive] + ratio
-    return replace(project, costs=project.costs.updated(classes, costs))
+    return with_cost_matrix(project, classes, costs)
 
 
 def with_experiment(project: Project, experiment: Experiment, predictions: Predictions) -> Project:
     """The run's models take the place of any others. Choices about those others go with them."""
-    names = [model.name for model in predictions.models]
-    matrices: dict[str, Confusion] = {}
-    for name, matrix in project.matrices.items():
-        matrices[unused_name(name, [*names, *matrices])] = matrix
-    before = project.comparison
+    matrices = matrices_beside(project, [model.name for model in predictions.models])
     return replace(
         project,
         experiment=experiment,
@@ -65,5 +67,5 @@ def with_experiment(project: Project, experiment: Experiment, predictions: Predi
         hidden=project.hidden.intersection(matrices),
         focus=None,
         thresholds={},
-        comparison=Settings(alpha=before.alpha, from_predictions=True),
+        comparison=Settings(alpha=project.comparison.alpha, from_predictions=True),
     )

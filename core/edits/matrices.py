@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import limits
-from core.edits.data import checked_name, with_a_positive_in
+from core.edits.data import checked_name, with_a_positive_in, with_cost_matrix
 from core.errors import InputError
 from core.labels import default_labels, tidy_label
-from core.metrics.confusion import Confusion, parse_cost, parse_count
+from core.metrics.confusion import Confusion, parse_cost, parse_count, plain_costs
 from core.project import Project
 from core.reading.choices import Kind, Reading
 from core.text import parse_number, split_cells, unused_name
@@ -65,7 +65,7 @@ def with_costs(
     project: Project, labels: tuple[str, ...], row: int, column: int, cells: Cells
 ) -> Project:
     values = _filled(project.costs.matrix(labels), row, column, cells, parse_cost)
-    return replace(project, costs=project.costs.updated(labels, values))
+    return with_cost_matrix(project, labels, values)
 
 
 def with_cost_ratio(project: Project, labels: tuple[str, ...], ratio: float) -> Project:
@@ -77,7 +77,7 @@ def with_cost_ratio(project: Project, labels: tuple[str, ...], ratio: float) -> 
     (tp, _), (fp, tn) = project.costs.matrix(order).tolist()
     alarm = fp - tn if fp > tn else 1.0
     values = np.array([[tp, tp + ratio * alarm], [tn + alarm, tn]])
-    return replace(project, costs=project.costs.updated(order, values))
+    return with_cost_matrix(project, order, values)
 
 
 def _block_within(text: str, row: int, column: int, size: int) -> Cells | None:
@@ -117,17 +117,17 @@ def with_pasted_costs(
 ) -> Project:
     if cells := _block_within(text, row, column, len(labels)):
         return with_costs(project, labels, row, column, cells)
-    from core.reading.matrix import fit_costs
+    from core.reading.matrices.grid import fit_costs
 
     costs = _read_pasted(text, Kind.COSTS).costs
     if costs is None:
         return project
     values = fit_costs(costs, labels, ordered=True)
-    return replace(project, costs=project.costs.updated(labels, values))
+    return with_cost_matrix(project, labels, values)
 
 
 def with_plain_costs(project: Project, labels: tuple[str, ...]) -> Project:
-    return replace(project, costs=project.costs.updated(labels, 1 - np.eye(len(labels))))
+    return with_cost_matrix(project, labels, plain_costs(len(labels)))
 
 
 def with_copy(project: Project, name: str, shown: Confusion) -> Project:
@@ -139,7 +139,7 @@ def transposed(project: Project, name: str, shown: Confusion) -> Project:
 
 
 def with_transposed_costs(project: Project, labels: tuple[str, ...]) -> Project:
-    return replace(project, costs=project.costs.updated(labels, project.costs.matrix(labels).T))
+    return with_cost_matrix(project, labels, project.costs.matrix(labels).T)
 
 
 def _for_all_alike(

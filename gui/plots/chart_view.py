@@ -20,7 +20,7 @@ from gui.theme import Ink
 _CLOSEST_ZOOM = 1e-9
 
 
-class Sheet(QGraphicsWidget):
+class Overlay(QGraphicsWidget):
     """A clear sheet over the plot, painted by a function."""
 
     def __init__(self, box: pg.ViewBox, draw: Callable[[QPainter], None]) -> None:
@@ -90,15 +90,15 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.layout.setContentsMargins(6, 10, 16, 4)
         self.box: pg.ViewBox = self.plotItem.vb
         self.box.disableAutoRange()
-        self._backdrop = Sheet(self.box, self._paint_backdrop)
-        self._moving = Sheet(self.box, self._paint_moving)
-        self.sheets = [self._backdrop, self._moving]
+        self._backdrop = Overlay(self.box, self._paint_backdrop)
+        self._moving = Overlay(self.box, self._paint_moving)
+        self.overlays = [self._backdrop, self._moving]
         if ink is None:
             stills: list[QGraphicsItem] = [self._backdrop, *self._axes.values()]
             for still in stills:
                 still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.box.sigResized.connect(self._fit_sheets)
-        self.box.sigRangeChanged.connect(self._fit_sheets)
+        self.box.sigResized.connect(self._fit_overlays)
+        self.box.sigRangeChanged.connect(self._fit_overlays)
 
     @property
     def ink(self) -> Ink:
@@ -161,12 +161,12 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
                 html.escape(in_reading_order(chart.title)) or None, color=self.ink.text, size=size
             )
         self.box.setMouseEnabled(chart.zooms, chart.zooms)
-        self._fit_sheets()
+        self._fit_overlays()
 
-    def _fit_sheets(self) -> None:
-        for sheet in self.sheets:
-            sheet.setGeometry(QRectF(self.box.rect()))
-            sheet.update()
+    def _fit_overlays(self) -> None:
+        for overlay in self.overlays:
+            overlay.setGeometry(QRectF(self.box.rect()))
+            overlay.update()
 
     def _paint_backdrop(self, painter: QPainter) -> None:
         if self.chart:

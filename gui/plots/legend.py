@@ -15,7 +15,7 @@ _SAMPLES = 60
 
 
 def paint_legend(painter: QPainter, frame: Frame, ink: Ink, chart: Chart) -> None:
-    named = [one for one in chart.layers if isinstance(one, Line | Marks | Area) and one.name]
+    named = chart.named
     if not named:
         return
     metrics = painter.fontMetrics()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton
 
 from core.charts.chart import Chart, Layer, Marks, Note
 from core.curves.traces import Window
-from gui.plots.chart_view import ChartView, Sheet
+from gui.plots.chart_view import ChartView, Overlay
 from gui.plots.painting import paint_layers
 
 _HOVER_PIXELS = 18
@@ -45,8 +45,8 @@ class LiveChart(ChartView):
         self._dragged: str | None = None
         self._drags = 0
         self._panned_from: QPointF | None = None
-        self._hover = Sheet(self.box, self._paint_readout)
-        self.sheets.append(self._hover)
+        self._hover = Overlay(self.box, self._paint_readout)
+        self.overlays.append(self._hover)
         self.reset_zoom = QPushButton("Reset zoom", self)
         self.reset_zoom.clicked.connect(self.show_all)
         self.reset_zoom.hide()

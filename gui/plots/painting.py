@@ -131,15 +131,17 @@ def _note(painter: QPainter, frame: Frame, ink: Ink, note: Note) -> None:
     at = frame.point(note.x, note.y)
     if not np.isfinite(at.x() + at.y()) or not frame.rect.adjusted(-1, -1, 1, 1).contains(at):
         return
-    box = QRectF(painter.fontMetrics().boundingRect(0, 0, 0, 0, 0, note.text)).adjusted(-3, 0, 3, 0)
+    text, room = in_reading_order(note.text), frame.rect
+    wrapped = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    box = QRectF(painter.fontMetrics().boundingRect(room.toRect(), wrapped, text))
+    box.adjust(-3, 0, 3, 0)
     across, up = note.side
     box.moveCenter(at + QPointF(across * (box.width() / 2 + 6), -up * (box.height() / 2 + 5)))
-    room = frame.rect
     box.moveLeft(max(min(box.left(), room.right() - box.width()), room.left()))
     box.moveTop(max(min(box.top(), room.bottom() - box.height()), room.top()))
     paint_backing(painter, ink, box, outlined="\n" in note.text)
     painter.setPen(QColor(ink.text))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, in_reading_order(note.text))
+    painter.drawText(box, wrapped, text)
 
 
 def paint_backing(painter: QPainter, ink: Ink, box: QRectF, outlined: bool) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import Cancelled, InputError
 from core.project import Project
-from gui.saving.recovery import Copy, recovery_folder
+from gui.saving.recovery import Copy, Origin, recovery_folder
 
 _TICK_MS = 1000
 # A large project is copied less often, so that copying takes about a tenth of the time.
@@ -21,7 +21,7 @@ class Autosave(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._copy: Copy | None = None
-        self._waiting: tuple[Project, str] | None = None
+        self._waiting: tuple[Project, Origin] | None = None
         self._writing: Future[float] | None = None
         self._unwanted = Event()
         self._not_before = 0.0
@@ -30,8 +30,8 @@ class Autosave(QObject):
         self.timer = QTimer(self, interval=_TICK_MS)
         self.timer.timeout.connect(self._tick)
 
-    def keep(self, project: Project, title: str) -> None:
-        self._waiting = (project, title)
+    def keep(self, project: Project, origin: Origin) -> None:
+        self._waiting = (project, origin)
         if not self.timer.isActive():
             self.timer.start()
 
@@ -59,9 +59,9 @@ class Autosave(QObject):
                 finished, self._writing = self._writing, None
                 self._not_before = finished.result()
             if self._waiting and not self._writing and time.monotonic() >= self._not_before:
-                (project, title), self._waiting = self._waiting, None
+                (project, origin), self._waiting = self._waiting, None
                 self._copy = self._copy or Copy.new(recovery_folder())
-                work = (self._copy, project, title, self._unwanted)
+                work = (self._copy, project, origin, self._unwanted)
                 self._writing = self._thread.submit(_write, *work)
         except InputError as error:
             self.failed.emit(f"No recovery copy could be made, so save your work. {error}")
@@ -69,7 +69,7 @@ class Autosave(QObject):
             self.timer.stop()
 
 
-def _write(copy: Copy, project: Project, title: str, unwanted: Event) -> float:
+def _write(copy: Copy, project: Project, origin: Origin, unwanted: Event) -> float:
     """Gives the time before which no other copy should be made."""
 
     def progress(stage: str, fraction: float | None) -> None:
@@ -77,5 +77,5 @@ def _write(copy: Copy, project: Project, title: str, unwanted: Event) -> float:
             raise Cancelled
 
     started = time.monotonic()
-    copy.write(project, title, progress)
+    copy.write(project, origin, progress)
     return time.monotonic() + _REST_OVER_WORK * (time.monotonic() - started)

@@ -17,9 +17,7 @@ from gui.main_window import MainWindow
 from gui.opener import tab_for
 from gui.saving.autosave import Autosave
 from gui.saving.questions import Step, ask, nothing
-from gui.saving.recovery import Copy
-
-Stamp = tuple[int, int] | None
+from gui.saving.recovery import Copy, Origin, Stamp
 
 
 def _same_work(one: Project, other: Project) -> bool:
@@ -55,9 +53,7 @@ class Keeper(QObject):
         super().__init__(window)
         self._window, self._desk = window, window.desk
         self._document, opener = window.desk.document, window.desk.opener
-        self.path: Path | None = None
-        self._title = ""
-        self._stamp: Stamp = None
+        self._origin = Origin()
         # What can be had again: from the project's file, or by opening the same data files.
         self._kept = Project()
         self._unsaved_before = self._unsaved_now = self._closing = False
@@ -73,9 +69,11 @@ class Keeper(QObject):
 
     @property
     def title(self) -> str:
-        return (
-            self.path.stem if self.path else self._title or names.title_of(self._document.project)
-        )
+        return self._origin.title or names.title_of(self._document.project)
+
+    @property
+    def path(self) -> Path | None:
+        return self._origin.path
 
     @property
     def unsaved(self) -> bool:
@@ -91,12 +89,12 @@ class Keeper(QObject):
         self._window.setWindowFilePath(str(self.path or ""))
         self._window.setWindowModified(self._unsaved_now)
         if self._unsaved_now:
-            self.autosave.keep(project, self.title)
+            self.autosave.keep(project, self._origin._replace(title=self.title))
         else:
             self.autosave.discard()
 
-    def _belongs_to(self, path: Path | None, kept: Project, stamp: Stamp = None) -> None:
-        self.path, self._kept, self._stamp, self._title = path, kept, stamp, ""
+    def _belongs_to(self, origin: Origin, kept: Project) -> None:
+        self._origin, self._kept = origin, kept
         self._desk.is_scratch = False
 
     def _data_opened(self) -> None:
@@ -115,6 +113,7 @@ class Keeper(QObject):
                 "&Don't save": go_on,
                 "Cancel": nothing,
             }
+            self._window.raise_()
             ask(self._window, f"Save your work on {quoted(self.title)}?", answers)
         else:
             go_on()
@@ -125,25 +124,25 @@ class Keeper(QObject):
             replace()
             if self._document.project is not before:
                 # Other data is other work: saving it must not overwrite the last project.
-                self._belongs_to(None, self._document.project)
+                self._belongs_to(Origin(), self._document.project)
                 self._follow()
 
         self.settle(go_on)
 
     def _may_close(self) -> bool:
-        def close() -> None:
-            self._closing = True
-            self._window.close()
-
         if self._closing or not (self.unsaved or self._saver.job):
             return True
-        self.settle(close)
+        self.settle(self.close_unasked)
         return False
+
+    def close_unasked(self) -> None:
+        self._closing = True
+        self._window.close()
 
     def save(self, then: Step = nothing) -> None:
         if self.path is None:
             self.save_as(then)
-        elif self._saver.job or _stamp(self.path) in (None, self._stamp):
+        elif self._saver.job or _stamp(self.path) in (None, self._origin.stamp):
             self._save_to(self.path, then)
         else:
             answers: dict[str, Step] = {
@@ -168,7 +167,7 @@ class Keeper(QObject):
         project = self._document.project
 
         def done(stamp: Stamp) -> None:
-            self._belongs_to(path, project, stamp)
+            self._belongs_to(Origin(path.stem, path, stamp), project)
             self._follow()
             recent.remember([path])
             self._desk.opener.notice.hide()
@@ -183,7 +182,7 @@ class Keeper(QObject):
 
     def open(self, path: Path) -> None:
         def take(project: Project, stamp: Stamp) -> None:
-            self._belongs_to(path.absolute(), project, stamp)
+            self._belongs_to(Origin(path.stem, path.absolute(), stamp), project)
             recent.remember([path])
             self._show(project)
 
@@ -191,8 +190,7 @@ class Keeper(QObject):
 
     def recover(self, copy: Copy) -> None:
         def take(project: Project, stamp: Stamp) -> None:
-            self._belongs_to(None, Project())
-            self._title = copy.title
+            self._belongs_to(copy.origin, Project())
             self.autosave.adopt(copy)
             self._show(project)
 

@@ -1,21 +1,30 @@
 """Private copies of unsaved work. Each is locked for as long as its window lives."""
 
+import json
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from core.errors import InputError, Progress
+from core.project import Project
 from core.saving import SUFFIX
 
-if TYPE_CHECKING:
-    from core.project import Project
+_WORK, _ORIGIN = f"work{SUFFIX}", "origin.json"
+# A file's time and size, which tell whether something else has written to it.
+Stamp = tuple[int, int] | None
 
-_WORK, _TITLE = f"work{SUFFIX}", "title.txt"
+
+class Origin(NamedTuple):
+    """What some work is called; and the file that it belongs to, as that was last seen."""
+
+    title: str = ""
+    path: Path | None = None
+    stamp: Stamp = None
 
 
 def recovery_folder() -> Path:
@@ -53,22 +62,23 @@ class Copy:
         return self.folder / _WORK
 
     @property
-    def title(self) -> str:
+    def origin(self) -> Origin:
         try:
-            return (self.folder / _TITLE).read_text("utf-8", "replace")
+            title, path, stamp = json.loads((self.folder / _ORIGIN).read_bytes())
         except OSError:
-            return "Untitled"
+            return Origin("Untitled")
+        return Origin(title, path and Path(path), stamp and tuple(stamp))
 
     @property
     def written(self) -> datetime:
         return datetime.fromtimestamp(self.path.stat().st_mtime)
 
-    def write(self, project: "Project", title: str, progress: Progress) -> None:
+    def write(self, project: Project, origin: Origin, progress: Progress) -> None:
         from core.saving.files import replacing
         from core.saving.project_file import save_project
 
-        with replacing(self.folder / _TITLE, private=True) as stream:
-            stream.write(title.encode("utf-8", "replace"))
+        with replacing(self.folder / _ORIGIN, private=True) as stream:
+            stream.write(json.dumps(origin, default=str).encode())
         save_project(project, self.path, progress, private=True)
 
     def remove(self) -> None:

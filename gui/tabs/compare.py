@@ -107,17 +107,9 @@ class CompareTab(Tab[Compared]):
             self.answer.say(findings.headline, findings.reason, steady=True)
             self.notice.say(" ".join(findings.verdict.notes))
             self.panel.present(findings.chart)
-            self._select_quietly(findings)
+            on_cases = findings.verdict.values is None
+            self.switch.present(findings.picture, dimmed=("Paired", "Ranks") if on_cases else ())
         self._show_table()
-
-    def _select_quietly(self, findings: Findings) -> None:
-        self.switch.blockSignals(True)
-        for name in ("Paired", "Ranks"):
-            self.switch.setTabEnabled(
-                self.switch.place_of(name), findings.verdict.values is not None
-            )
-        self.switch.select(findings.picture)
-        self.switch.blockSignals(False)
 
     def _choose_picture(self) -> None:
         self._picture = self.switch.view

@@ -10,10 +10,11 @@ from core.comparison.settings import DESIGN_NAMES, TEST_NAMES, Test
 from core.comparison.verdict import Verdict
 from core.data import Design, Results
 from core.edits.results import with_results, with_settings
+from core.edits.typed import typed_number
 from core.project import Project
 from core.text import amount
 from gui.tabs.tab import Tab
-from gui.widgets.controls import Choice, Field, popover, typed_number
+from gui.widgets.controls import Choice, Field, popover
 from gui.widgets.layouts import form, labelled, row
 
 _SOURCES = {True: "The predictions", False: "The table of results"}

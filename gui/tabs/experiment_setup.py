@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QToolButton, QWidget
 
 from core.edits import experiment as edits
+from core.edits.typed import typed_number, typed_share
 from core.experiment.costs import miss_cost
 from core.experiment.names import LEARNERS, REMEDIES, SCHEMES
 from core.experiment.setup import KNOBS, SCHEME_NUMBERS, Learner, Remedy, Scheme, Validation
@@ -16,7 +17,7 @@ from core.project import Project
 from core.text import amount
 from gui import theme
 from gui.tabs.tab import Tab
-from gui.widgets.controls import Choice, Field, typed_number, typed_share
+from gui.widgets.controls import Choice, Field
 from gui.widgets.labels import heading, tip
 from gui.widgets.layouts import boxed, column, form, labelled, row
 

@@ -53,7 +53,7 @@ class Views(QWidget):
     def present(self, result: Shown) -> None:
         findings, picture = result.findings, result.picture
         self._findings = findings
-        self._select_quietly(result)
+        self.switch.present(result.view, hidden=VIEWS.keys() - result.views)
         of_a_run = result.view not in (SPLITS, RESAMPLING)
         methods = {remedy: REMEDIES[remedy].title for remedy in RESAMPLERS}
         self.resampler.offer(methods, self.look.resampler_for(result.project.setup))
@@ -72,15 +72,6 @@ class Views(QWidget):
         if picture.sheet:
             self.table.icons = self._tab.desk.swatch if of_a_run else None
             self.table.show_sheet(picture.sheet)
-
-    def _select_quietly(self, result: Shown) -> None:
-        self.switch.blockSignals(True)
-        for place, view in enumerate(VIEWS):
-            # A call that changes nothing makes Qt forget to close the gap of an earlier one.
-            if self.switch.isTabVisible(place) != (view in result.views):
-                self.switch.setTabVisible(place, view in result.views)
-        self.switch.select(result.view)
-        self.switch.blockSignals(False)
 
     def _open_in_compare(self) -> None:
         if findings := self._findings:

@@ -13,6 +13,7 @@ from core.analysis.rows import RowSelection, rows_behind
 from core.charts.chart import Chart
 from core.charts.matrices import HeatMatrix, Shown, confusion_heat, cost_heat
 from core.edits.data import with_focus
+from core.edits.typed import typed_number
 from core.errors import InputError, Progress
 from core.metrics.per_class import class_report
 from core.metrics.table import METRICS
@@ -100,7 +101,7 @@ class MatrixTab(Tab[_Shown]):
     def _build_metrics(self) -> QWidget:
         self.metrics, self.beta = SheetTable("Metrics"), controls.Field("β of F-beta", 2.6)
         self.on_entry(
-            self.beta, "Change β", lambda own, text: replace(own, beta=controls.typed_number(text))
+            self.beta, "Change β", lambda own, text: replace(own, beta=typed_number(text))
         )
         self.metrics.row_opened.connect(self._show_working)
         self.metrics.menu_opening.connect(
@@ -136,10 +137,9 @@ class MatrixTab(Tab[_Shown]):
         self.costs.present(result.costs, focus.tally.positive)
         self.metrics.show_sheet(result.metrics)
         self.beta.show_number(focus.project.beta)
-        compares = _SIDE_BY_SIDE in result.tables
-        self.switch.setTabVisible(self.switch.place_of(_SIDE_BY_SIDE), compares)
-        if before is None or compares != (_SIDE_BY_SIDE in before.tables):
-            self.switch.select(_SIDE_BY_SIDE if compares else _PER_CLASS)
+        same_tables = before is not None and before.tables.keys() == result.tables.keys()
+        view = self.switch.view if same_tables else list(result.tables)[-1]
+        self.switch.present(view, hidden={_SIDE_BY_SIDE} - result.tables.keys())
         self._show_table()
 
     def _show_table(self) -> None:
@@ -147,6 +147,8 @@ class MatrixTab(Tab[_Shown]):
             per_class = self.switch.view == _PER_CLASS
             self.table.icons = None if per_class else self.desk.swatch
             self.table.show_sheet(sheet)
+            if not per_class:
+                self.table.go_to([one.name for one in self._result.field.peers].index(self._name))
             self.notes.say(" ".join(self._result.notes) if per_class else "")
             self.desk.view_changed.emit()
 

@@ -1,6 +1,5 @@
 """The ROC tab: which model, at which threshold, and whether it will hold."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,8 @@ from core.charts.chart import Chart
 from core.charts.scene import Extras, Scene, readout
 from core.charts.views import VIEWS
 from core.edits.data import with_reversed, with_threshold
-from core.errors import InputError, Progress
+from core.edits.typed import typed_range
+from core.errors import Progress
 from core.project import Project
 from gui.desk import Desk
 from gui.plots.panel import ChartPanel
@@ -209,13 +209,4 @@ class RocTab(Tab[Quick]):
 
 
 def _with_fpr_range(project: Project, text: str) -> Project:
-    """Takes "0-10%", "0.05 to 0.2", or just the upper end."""
-    if not text.strip():
-        return replace(project, fpr_range=None)
-    ends = re.split(r"(?<![eE])[-–:]|to", text)
-    if len(ends) > 2:
-        raise InputError("Give two shares, such as 0-10%.")
-    low, high = ["0", *ends][-2:]
-    if "%" in high and "%" not in low:
-        low += "%"
-    return replace(project, fpr_range=(controls.typed_share(low), controls.typed_share(high)))
+    return replace(project, fpr_range=typed_range(text) if text.strip() else None)

@@ -1,6 +1,7 @@
 """The ROC tab's side panel: the rule, the threshold and the stakes, and what they come to."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QLabel, QWidget
@@ -10,21 +11,21 @@ from core.charts.matrices import confusion_heat
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
 from core.edits.data import with_rule, with_threshold
 from core.edits.matrices import with_cost_ratio
+from core.edits.point import with_rule_kind
+from core.edits.typed import typed_number, typed_share
 from core.metrics.table import Tally
 from core.project import Project
 from core.report.curve_sheets import POINT_KEYS, point_sheet
 from core.text import amount
 from gui.tabs.roc_results import Quick
 from gui.tabs.tab import Tab
-from gui.widgets.controls import Choice, Field, button, typed_number, typed_share
+from gui.widgets.controls import Choice, Field, button
 from gui.widgets.labels import Text, heading
 from gui.widgets.layouts import boxed, column, form, row, scrolling
 from gui.widgets.matrix_grid import MatrixGrid
 from gui.widgets.sheet_table import SheetTable
 
 _BY_HAND = "by hand"
-_USUAL_SHARES = {RuleKind.TPR: 0.9, RuleKind.PRECISION: 0.8}
-_USUAL_CAP = 0.1
 
 
 class PointPanel(QWidget):
@@ -112,22 +113,9 @@ class PointPanel(QWidget):
             )
 
     def _choose_rule(self, kind: RuleKind | str) -> None:
-        if not isinstance(kind, RuleKind) or self._one is None:
-            return
-        before, value = self._tab.project.rule, 0.0
-        if kind is RuleKind.THRESHOLD:
-            value = 0.5 if self._one.threshold is None else self._one.threshold
-        elif kind is before.kind or (kind.caps_fpr and before.kind.caps_fpr):
-            value = before.value
-        elif kind.takes_share:
-            value = _USUAL_SHARES.get(kind, _USUAL_CAP)
-        # With no focus of its own, the panel follows the new rule's leader.
-        focus = self._one.name if kind is RuleKind.THRESHOLD else None
-        self._tab.edit(
-            self.rule,
-            "Change the rule",
-            lambda own: replace(with_rule(own, Rule(kind, value)), focus=focus),
-        )
+        if isinstance(kind, RuleKind) and self._one:
+            change = partial(with_rule_kind, kind=kind, shown=self._one)
+            self._tab.edit(self.rule, "Change the rule", change)
 
     def _use_safe(self) -> None:
         rule = Rule(RuleKind.SAFE_FPR, self._tab.project.rule.value)

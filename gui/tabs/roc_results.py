@@ -68,8 +68,8 @@ def quick(
         sentences.point_sentence(field),
         kept.detail if kept else _detail(scene, view),
         cap_check(model) if model else None,
-        sentences.warnings(field),
-        sentences.backwards(field),
+        kept.warnings if kept else sentences.warnings(field),
+        kept.backwards if kept else sentences.backwards(field),
         models_sheet(field, intervals),
     )
 

@@ -34,6 +34,7 @@ class Cells:
     rows = 0
     columns = 0
     has_subtitles = False
+    title_lines = 1
 
     def cell(self, row: int, column: int) -> Cell:
         return Cell("")

@@ -1,10 +1,18 @@
 """Buttons, choices and fields. Their signals come from the user's gestures only."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QComboBox,
     QLayout,
@@ -19,8 +27,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from core.errors import InputError
-from core.text import exact, parse_number, parse_ratio, quoted
+from core.text import exact, in_reading_order
 from gui import theme
 from gui.widgets.labels import tip
 from gui.widgets.layouts import boxed
@@ -55,8 +62,6 @@ def popover(text: str, content: QLayout) -> QPushButton:
 class Choice(QComboBox):
     """A choice among values, each shown by its text."""
 
-    chosen = Signal(object)
-
     def __init__(self, name: str, letters: int = 8) -> None:
         super().__init__()
         self._options: dict[Any, str] = {}
@@ -64,25 +69,31 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(letters)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMaxVisibleItems(25)
-        self.activated.connect(self._activated)
+        self.currentTextChanged.connect(self._offer_in_full)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def _offer_in_full(self, text: str) -> None:
+        self.setToolTip(tip(text) if len(text) > self.minimumContentsLength() else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A long name gives up its middle, where Qt would cut off its end."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        room = self.width() - 24
+        whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(whole, option, field, self).width() - 2
         text = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
-        option.currentText = text
+        option.currentText = in_reading_order(text)
         painter = QStylePainter(self)
         with painter:
-            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawComplexControl(whole, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
-    def _activated(self) -> None:
-        self.chosen.emit(_Boxed(self.value))
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the panel around it, and never changes a choice in passing."""
+        event.ignore()
 
     def on_choice(self, act: Callable[[Any], object]) -> None:
-        self.chosen.connect(lambda boxed: act(boxed.value))
+        self.activated.connect(lambda _: act(self.value))
 
     @property
     def value(self) -> Any:  # noqa: ANN401
@@ -97,13 +108,6 @@ class Choice(QComboBox):
             widest = max(map(self.fontMetrics().horizontalAdvance, shown.values()), default=0)
             self.view().setMinimumWidth(min(widest + theme.em(self, 3), theme.em(self, 36)))
         self.setCurrentIndex(list(shown).index(current) if current in shown else -1)
-
-
-class _Boxed:
-    """Carries a value through a signal, which would turn a text enum into plain text."""
-
-    def __init__(self, value: object) -> None:
-        self.value = value
 
 
 class Field(QLineEdit):
@@ -164,24 +168,6 @@ class Field(QLineEdit):
             super().keyPressEvent(event)
 
 
-def typed_number(text: str) -> float:
-    """Takes 0.5, 0,5, 50%, 1/2 and 1:2. A blank is refused like any other text."""
-    value = parse_ratio(text)
-    if value is None:
-        raise InputError(f"{quoted(text)} is not a number." if text.strip() else "Type a number.")
-    return value
-
-
-def typed_share(text: str) -> float:
-    """In a field of percentages, 10 and 10% are a tenth. So is 0.1, which has no % sign."""
-    value = typed_number(text)
-    if "%" not in text and parse_number(text) is not None and value >= 1:
-        value = typed_number(f"{text}%")
-    if not 0 <= value <= 1:
-        raise InputError(f"{text.strip()} is not a share from 0 to 100%.")
-    return value
-
-
 class Switch(QTabBar):
     """Picks one of a few views."""
 
@@ -222,3 +208,16 @@ class Switch(QTabBar):
 
     def select(self, view: str) -> None:
         self.setCurrentIndex(self.place_of(view))
+
+    def present(
+        self, view: str, hidden: Collection[str] = (), dimmed: Collection[str] = ()
+    ) -> None:
+        """Follows a result, and so tells nobody."""
+        with QSignalBlocker(self):
+            for place in range(self.count()):
+                self.setTabEnabled(place, self.tabText(place) not in dimmed)
+                shown = self.tabText(place) not in hidden
+                # A call that changes nothing makes Qt forget to close the gap of an earlier one.
+                if self.isTabVisible(place) != shown:
+                    self.setTabVisible(place, shown)
+            self.select(view)

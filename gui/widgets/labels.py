@@ -12,12 +12,13 @@ from gui import theme
 
 def tip(text: str) -> str:
     """For setToolTip, which takes markup."""
-    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+    escaped = html.escape(in_reading_order(text))
+    return f"<p style='white-space:pre-wrap'>{escaped}</p>" if text else ""
 
 
 def no_mnemonic(text: str) -> str:
     """For buttons and menus, where & marks a shortcut."""
-    return text.replace("&", "&&")
+    return in_reading_order(text).replace("&", "&&")
 
 
 class Text(QLabel):

@@ -1,5 +1,7 @@
 """A confusion or cost matrix with its heat, its totals and both axes named."""
 
+import math
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QSizePolicy, QWidget
@@ -13,6 +15,9 @@ from gui.widgets.grid import Grid
 from gui.widgets.layouts import row
 from gui.widgets.table_look import PADDING
 
+# Up to so many classes, a long name is set on several lines.
+_FEW_CLASSES = 4
+_LETTERS_A_LINE = 15
 _OUTCOMES = {
     (True, True): "true positives",
     (True, False): "false negatives (misses)",
@@ -22,10 +27,12 @@ _OUTCOMES = {
 
 
 class _MatrixCells(Cells):
-    def __init__(self, matrix: HeatMatrix, positive: int, totals: bool, editable: bool) -> None:
-        self.matrix, self._positive, self._editable = matrix, positive, editable
+    def __init__(self, matrix: HeatMatrix, positive: int, compact: bool) -> None:
+        self.matrix, self._positive, self._editable = matrix, positive, not compact
         self.size = len(matrix.labels)
-        self.rows = self.columns = self.size + (totals and matrix.totals is not None)
+        self.rows = self.columns = self.size if compact or matrix.totals is None else self.size + 1
+        if not compact and self.size <= _FEW_CLASSES:
+            self.title_lines = min(math.ceil(max(map(len, matrix.labels)) / _LETTERS_A_LINE), 3)
 
     def _inside(self, row: int, column: int) -> bool:
         return row < self.size and column < self.size
@@ -39,7 +46,9 @@ class _MatrixCells(Cells):
         about = f"Actually {matrix.labels[row]}, predicted {matrix.labels[column]}"
         if self.size == 2:
             about += f": {_OUTCOMES[row == self._positive, column == self._positive]}"
-        return Cell(matrix.text(row, column), matrix.number(row, column), about, strong=True)
+        number = matrix.number(row, column)
+        # Among many classes most cells are 0, and the others should stand out.
+        return Cell(matrix.text(row, column), number, about, strong=bool(number) or self.size == 2)
 
     def column_title(self, column: int) -> str:
         return self.matrix.labels[column] if column < self.size else "Total"
@@ -106,7 +115,7 @@ class MatrixGrid(QWidget):
 
     def show_matrix(self, matrix: HeatMatrix, positive: int) -> None:
         before, self.matrix = self.matrix, matrix
-        self.grid.present(_MatrixCells(matrix, positive, not self._compact, not self._compact))
+        self.grid.present(_MatrixCells(matrix, positive, self._compact))
         longest = sorted(matrix.labels, key=len)[-8:]
         widest = max(map(self.fontMetrics().horizontalAdvance, [*longest, "Total"]))
         self.grid.verticalHeader().setFixedWidth(min(widest, theme.em(self, 6)) + 2 * PADDING + 2)

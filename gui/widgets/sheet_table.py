@@ -1,5 +1,6 @@
 """Shows a Sheet of results, sorted by a click on a column's title."""
 
+from bisect import bisect
 from collections.abc import Callable
 from functools import partial
 
@@ -14,12 +15,16 @@ from gui import theme
 from gui.widgets.cells import LEFT, RIGHT, Cells
 from gui.widgets.swatch import SWATCH_SIZE
 from gui.widgets.table import Table
-from gui.widgets.table_look import PADDING
+from gui.widgets.table_look import ICON_ROOM, PADDING
 
 # Longer sheets make their rows on demand, and sorting would make them all.
 _MOST_SORTED = 2000
 _MEASURED_ROWS = 24
 _ANY_DIGIT = str.maketrans("123456789", "0" * 9)
+_ORDERS = {
+    "Sort, &lowest first": Qt.SortOrder.AscendingOrder,
+    "Sort, &highest first": Qt.SortOrder.DescendingOrder,
+}
 FORM_NAMES = {"latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
 
 
@@ -62,6 +67,7 @@ class SheetTable(Table):
         self._most_rows = most_rows
         self._order: range | list[int] = range(0)
         self._widths: list[int] = []
+        self._least: list[int] = []
         self._measured: object = None
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
@@ -75,7 +81,7 @@ class SheetTable(Table):
         header.sortIndicatorChanged.connect(self._arrange)
         self.clicked.connect(lambda index: self.row_chosen.emit(self._order[index.row()]))
         self.activated.connect(lambda index: self.row_opened.emit(self._order[index.row()]))
-        self.menu_opening.connect(self._add_forms)
+        self.menu_opening.connect(self._fill_menu)
         if most_rows:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -123,27 +129,28 @@ class SheetTable(Table):
         if self._widths and (shapes, plain.height()) == self._measured:
             return
         self._measured = shapes, plain.height()
-        widths = [plain.horizontalAdvance(title) for title in self.sheet.headers]
+        titles = [plain.horizontalAdvance(title) for title in self.sheet.headers]
+        cells = [0] * len(titles)
         for row in rows:
             own = ((bold if cell.strong else plain).horizontalAdvance(cell.text) for cell in row)
-            widths = list(map(max, widths, own))
-        widths = [min(width, theme.em(self, 30)) + 2 * PADDING + 2 for width in widths]
-        if self.icons and widths:
-            widths[0] = min(widths[0], theme.em(self, 12)) + SWATCH_SIZE.width() + 6
+            cells = list(map(max, cells, own))
+        longest, shortest = theme.em(self, 30), theme.em(self, 5.5)
+        widths, self._least = [], []
+        for column, (title, cell) in enumerate(zip(titles, cells, strict=True)):
+            beside = 2 * PADDING + 2 + (ICON_ROOM if self.icons and column == 0 else 0)
+            widths.append(min(max(title, cell), longest) + beside)
+            never_cut = cell if self.cells.alignment(column) == RIGHT else 0
+            self._least.append(min(max(shortest, never_cut) + beside, widths[-1]))
         steady = list(map(max, widths, self._widths or widths))
         self._widths = steady if sum(steady) <= self.viewport().width() else widths
         self._spread()
 
     def _spread(self) -> None:
-        spare = self.viewport().width() - sum(self._widths)
-        each = min(max(spare, 0) // max(len(self._widths), 1), theme.em(self, 9))
-        widths = [width + each for width in self._widths]
-        # Long names, or else a last column of remarks, give way before the table has to scroll.
-        yielding = 0 if self.icons else -1
-        if spare < 0 and widths and widths[yielding] + spare > theme.em(self, 5.5):
-            widths[yielding] += spare
+        widths = _fitted(self._widths, self._least, self.viewport().width())
+        spare = self.viewport().width() - sum(widths)
+        each = min(max(spare, 0) // max(len(widths), 1), theme.em(self, 9))
         for column, width in enumerate(widths):
-            self.setColumnWidth(column, width)
+            self.setColumnWidth(column, width + each)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -165,11 +172,25 @@ class SheetTable(Table):
     def minimumSizeHint(self) -> QSize:
         return QSize(theme.em(self, 8), self.sizeHint().height() if self._most_rows else 60)
 
-    def _add_forms(self, menu: QMenu) -> None:
+    def _fill_menu(self, menu: QMenu) -> None:
         if len(self.sheet.rows) <= _MOST_SORTED:
+            column = max(self.currentIndex().column(), 0)
+            for title, order in _ORDERS.items():
+                menu.addAction(title, partial(self.sortByColumn, column, order))
             forms = menu.addMenu("Copy &as")
             for form, name in FORM_NAMES.items():
                 forms.addAction(name, partial(copy_as, self.sheet, form))
+
+
+def _fitted(widths: list[int], least: list[int], room: int) -> list[int]:
+    """The widest columns give way first. A table that has to scroll anyway keeps more of them."""
+
+    def within(most: int) -> list[int]:
+        return [max(min(width, most), own) for width, own in zip(widths, least, strict=False)]
+
+    if sum(least) > room:
+        return within(room // 4)
+    return within(bisect(range(room), room, key=lambda most: sum(within(most))) - 1)
 
 
 def copy_as(sheet: Sheet, form: str) -> None:

@@ -73,7 +73,7 @@ class Table(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._open_menu)
-        self.size_rows()
+        self._size_rows()
 
     @property
     def cells(self) -> Cells:
@@ -98,14 +98,14 @@ class Table(QTableView):
         self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, max(cells.columns - 1, 0))
         self.updateGeometries()
 
-    def size_rows(self) -> None:
+    def _size_rows(self) -> None:
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(theme.em(self, 1.3))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self.size_rows()
+            self._size_rows()
 
     def cell_rect(self, row: int, column: int) -> QRect:
         """In this widget's own coordinates."""
@@ -135,24 +135,22 @@ class Table(QTableView):
         """The selected cells; the whole table comes with its titles."""
         rows, columns = self.whole() if whole or not self.selected()[0] else self.selected()
         if len(rows) * len(columns) > _MOST_COPIED:
-            self.refuse_copy()
+            self._refuse_copy()
             return
         text = as_csv(self.as_sheet(rows, columns), "\t")
         titled = (rows, columns) == self.whole()
         QGuiApplication.clipboard().setText(text if titled else text.partition("\n")[2])
 
-    def refuse_copy(self) -> None:
+    def _refuse_copy(self) -> None:
         problem = self.findChild(Problem) or Problem(self)
         text = f"Up to {_MOST_COPIED:,} cells can be copied at once. Select fewer."
         problem.point_at(self.horizontalHeader(), text)
 
-    def paste(self) -> bool:
-        """Whether this table takes pasted cells."""
+    def paste(self) -> None:
         if self._editable:
             rows, columns = self.selected()
             text = QGuiApplication.clipboard().text()
             self.pasted.emit(rows.start, columns.start, text)
-        return self._editable
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

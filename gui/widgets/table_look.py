@@ -16,15 +16,30 @@ from gui.widgets.cells import LEFT, CellsModel, Index
 from gui.widgets.swatch import SWATCH_SIZE
 
 PADDING = 7
+ICON_ROOM = SWATCH_SIZE.width() + 6
 _LONGEST_TEXT = 300
 _CURRENT = QStyle.StateFlag.State_HasFocus.value
 _SELECTED = QStyle.StateFlag.State_Selected.value
 
 
-def _write(painter: QPainter, box: QRect, alignment: Qt.AlignmentFlag, text: str) -> None:
-    line = in_reading_order(" ".join(text[:_LONGEST_TEXT].split()))
-    line = painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, box.width())
-    painter.drawText(box, alignment, line)
+def _write(
+    painter: QPainter, box: QRect, alignment: Qt.AlignmentFlag, text: str, lines: int = 1
+) -> None:
+    """On as many of `lines` as it needs. The last gives up its middle where there is no room."""
+    metrics, words, written = painter.fontMetrics(), text[:_LONGEST_TEXT].split(), []
+
+    def fitted(taken: list[str]) -> str:
+        line = in_reading_order(" ".join(taken))
+        return metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, box.width())
+
+    def fit(count: int) -> bool:
+        return metrics.horizontalAdvance(" ".join(words[:count])) <= box.width()
+
+    while len(written) < lines - 1 and len(words) > 1 and not fit(len(words)):
+        count = max(filter(fit, range(len(words))), default=1) or 1
+        written.append(fitted(words[:count]))
+        del words[:count]
+    painter.drawText(box, alignment, "\n".join([*written, fitted(words)]))
 
 
 class CellPainter(QStyledItemDelegate):
@@ -53,7 +68,7 @@ class CellPainter(QStyledItemDelegate):
         room = box.adjusted(PADDING, 0, -PADDING, 0)
         if icon := cells.icon(row, column):
             icon.paint(painter, QRect(room.x(), room.y(), SWATCH_SIZE.width(), room.height()))
-            room.setLeft(room.left() + SWATCH_SIZE.width() + 6)
+            room.setLeft(room.left() + ICON_ROOM)
         font = QFont(self._table.font())
         font.setBold(cell.strong)
         painter.setFont(font)
@@ -71,8 +86,8 @@ class FlatHeader(QHeaderView):
 
     def sizeHint(self) -> QSize:
         cells = self._model.cells
-        two_lines = self._across and cells.has_subtitles
-        return QSize(theme.em(self, 3), theme.em(self, 2.5 if two_lines else 1.4))
+        lines = 2.1 if cells.has_subtitles else cells.title_lines
+        return QSize(theme.em(self, 3), theme.em(self, 0.4 + (lines if self._across else 1)))
 
     def paintSection(self, painter: QPainter, box: QRect, section: int) -> None:
         cells, ink = self._model.cells, theme.ink()
@@ -83,7 +98,7 @@ class FlatHeader(QHeaderView):
         painter.setFont(self.font())
         room = box.adjusted(PADDING, 0, -PADDING, 0)
         if not self._across:
-            _write(painter, room, LEFT, cells.row_title(section))
+            _write(painter, room, LEFT, cells.row_title(section), box.height() // theme.em(self))
             return
         title, alignment = cells.column_title(section), cells.alignment(section)
         if self.isSortIndicatorShown() and self.sortIndicatorSection() == section:
@@ -94,4 +109,4 @@ class FlatHeader(QHeaderView):
             _write(painter, room.adjusted(0, 2, 0, -half), alignment, title)
             painter.setPen(QColor(ink.accent))
             room, title = room.adjusted(0, half, 0, -2), cells.column_subtitle(section)
-        _write(painter, room, alignment, title)
+        _write(painter, room, alignment, title, cells.title_lines)

@@ -1,6 +1,7 @@
 """Saving, opening and recovering, through the window."""
 
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -255,6 +256,43 @@ def test_two_windows_come_back_after_a_crash(crashed, qtbot):
     answer_and_close(other, "Don't save", qtbot)
     qtbot.waitUntil(lambda: len(copies()) == 1)
     assert open_project(copies()[0]).classes == app.project.classes
+
+
+def test_recovered_work_saves_to_its_own_file(working, qtbot):
+    working.keys("Ctrl+S")
+    name_it(working)
+    path = keeper_of(working.window).path
+    move(working, 0.3)
+    qtbot.waitUntil(lambda: len(copies()) == 1)
+    # A folder with no lock is what a crash leaves.
+    shutil.copytree(copies()[0].parent, recovery_folder() / "left")
+    after = Driver(new_window(), working.folder)
+    offer_recovery(after.window, new_window)
+    after.press("Recover")
+    after.keys("Ctrl+S")
+    assert after.dialog is None
+    assert open_project(path).thresholds == {"svm score": 0.3}
+    after.close()
+
+
+def test_quit_asks_about_every_window_and_closes_all_or_none(working, qtbot):
+    other = Driver(new_window(), working.folder)
+    other.window.desk.document.edit("Type", lambda _: samples.typed())
+
+    def asked():
+        [one] = [own for own in (working, other) if own.dialog]
+        return one
+
+    other.keys("Ctrl+Q")
+    first = asked()
+    first.press("Don't save")
+    assert asked() is not first
+    asked().press("Cancel")
+    assert is_open(working) and is_open(other)
+    other.keys("Ctrl+Q")
+    asked().press("Don't save")
+    answer_and_close(asked(), "Don't save", qtbot)
+    assert not is_open(working) and not is_open(other)
 
 
 def test_discarding_what_a_crash_left(crashed):
