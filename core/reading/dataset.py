@@ -5,12 +5,12 @@ import numpy as np
 from core.data import DataSet, Feature, Mask
 from core.labels import conventional_positive, find_label, label_key, tidy_label
 from core.reading.choices import Plan, Reading, Role
+from core.reading.columns.pairing import shared_codes
+from core.reading.columns.structure import counts_rows, named_as_id
+from core.reading.columns.truth import find_truth, named_as_class
+from core.reading.columns.vocabulary import Vocabulary
 from core.reading.habits import only_says, words
-from core.reading.pairing import shared_codes
-from core.reading.structure import counts_rows, named_as_id
 from core.reading.table import Column
-from core.reading.truth import find_truth, named_as_class
-from core.reading.vocabulary import Vocabulary
 
 # With fewer values, "subject" or "image" is as likely a feature as an id.
 _MOST_LEVELS = 20

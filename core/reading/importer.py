@@ -9,14 +9,19 @@ from core.errors import InputError, Progress, no_progress
 from core.labels import find_label
 from core.reading.choices import Choices, Kind, Plan, Reading, Source
 from core.reading.dataset import read_dataset
-from core.reading.joining import add_truth, plan_of_lists, plan_truth_file, spread_counts
+from core.reading.files.loader import load_file, load_hashed_file, load_text
 from core.reading.kinds import find_kinds, surely_data_set
-from core.reading.loader import load_file, load_hashed_file, load_text
-from core.reading.matrix import read_confusions, read_costs
-from core.reading.predictions import build_predictions
-from core.reading.results import build_results
-from core.reading.results_roles import plan_results
-from core.reading.roles import plan_predictions
+from core.reading.matrices.grid import read_confusions, read_costs
+from core.reading.predictions.build import build_predictions
+from core.reading.predictions.joining import (
+    add_truth,
+    plan_of_lists,
+    plan_truth_file,
+    spread_counts,
+)
+from core.reading.predictions.roles import plan_predictions
+from core.reading.results.build import build_results
+from core.reading.results.roles import plan_results
 from core.reading.table import Format
 from core.text import listed, quoted, unused_name
 

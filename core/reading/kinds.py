@@ -4,19 +4,19 @@ from collections.abc import Collection, Sequence
 
 from core import limits
 from core.reading.choices import Kind, Plan, Question, Reading, Role, Source
-from core.reading.class_columns import sums_to_one
-from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says
-from core.reading.joining import are_score_lists, shared_id
-from core.reading.matrix import looks_like_matrix, names_costs
-from core.reading.structure import find_structure, fold_reason
-from core.reading.table import Column, Table
-from core.reading.truth import (
+from core.reading.columns.class_columns import sums_to_one
+from core.reading.columns.structure import find_structure, fold_reason
+from core.reading.columns.truth import (
     classes_of,
     could_be_truth,
     named_as_class,
     named_as_truth,
     shares_labels,
 )
+from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says
+from core.reading.matrices.grid import looks_like_matrix, names_costs
+from core.reading.predictions.joining import are_score_lists, shared_id
+from core.reading.table import Column, Table
 from core.text import listed
 
 _FEW_ROWS = 20

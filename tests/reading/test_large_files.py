@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from core.errors import Cancelled, InputError
-from core.reading import cells
+from core.reading.files import cells
 from core.reading.importer import file_source, interpret
 from core.reading.many_texts import ManyTexts
 from tests.reading.samples import csv, score_of, settled, truth_of

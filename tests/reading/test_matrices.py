@@ -8,7 +8,7 @@ from core.edits.data import opened
 from core.errors import InputError
 from core.project import Project
 from core.reading.choices import Kind
-from core.reading.matrix import fit_costs
+from core.reading.matrices.grid import fit_costs
 from tests.reading.samples import settled, source
 
 PETS, CODES, UNNAMED = ("cat", "dog"), ("0", "1"), ("Positive", "Negative")

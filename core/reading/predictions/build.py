@@ -7,16 +7,16 @@ import numpy as np
 from core.data import Integers, Mask, Model, Predictions
 from core.errors import InputError
 from core.reading.choices import Origin, Plan, Reading, Role
-from core.reading.folds import fold_columns, read_folds
-from core.reading.orientation import (
+from core.reading.columns.vocabulary import Vocabulary
+from core.reading.predictions.folds import fold_columns, read_folds
+from core.reading.predictions.orientation import (
     ask_about_certainty,
     ask_about_distances,
     choose_positive,
     oriented,
 )
-from core.reading.parts import Part, line_up, parts_of
+from core.reading.predictions.parts import Part, line_up, parts_of
 from core.reading.table import Column
-from core.reading.vocabulary import Vocabulary
 from core.text import counted, listed, quoted
 
 # Each row's class number, for every column of classes.

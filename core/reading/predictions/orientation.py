@@ -8,9 +8,9 @@ import numpy as np
 from core.data import Floats, Integers, Mask, Model, Predictions
 from core.labels import conventional_positive, find_label
 from core.reading.choices import CHOSEN, Plan, Question, Reading
+from core.reading.columns.truth import high_side
 from core.reading.habits import mentions
 from core.reading.table import SAMPLE_ROWS, Column
-from core.reading.truth import high_side
 from core.text import listed, quoted
 
 

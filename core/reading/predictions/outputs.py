@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 
 from core.reading.choices import CHOSEN, Plan, Role
+from core.reading.columns.truth import high_side
 from core.reading.habits import without
 from core.reading.table import Column
-from core.reading.truth import high_side
 from core.text import unused_name
 
 

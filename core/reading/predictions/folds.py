@@ -8,8 +8,8 @@ import numpy as np
 from core.data import Folds, Integers
 from core.labels import natural_order, tidy_label
 from core.reading.choices import Plan, Role
+from core.reading.columns.pairing import combined, occurrences, shared_codes
 from core.reading.habits import mentions, only_says
-from core.reading.pairing import combined, occurrences, shared_codes
 from core.reading.table import Column
 from core.text import counted, quoted
 

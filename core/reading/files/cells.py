@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from core.errors import InputError, Progress
 from core.parallel import CORES
-from core.reading.containers import Text
+from core.reading.files.containers import Text
 from core.reading.habits import MISSING, PERHAPS_MISSING
 from core.reading.many_texts import ManyTexts
 from core.reading.table import Column

@@ -12,10 +12,10 @@ from core import limits
 from core.data import Integers, Mask, group_rows
 from core.errors import InputError
 from core.reading.choices import Plan, Reading, Role
-from core.reading.folds import fold_columns
+from core.reading.columns.pairing import combined, is_unique, match, shared_codes
+from core.reading.columns.structure import split_marks
 from core.reading.habits import only_says
-from core.reading.pairing import combined, is_unique, match, shared_codes
-from core.reading.structure import split_marks
+from core.reading.predictions.folds import fold_columns
 from core.reading.table import Column
 from core.text import listed, quoted, unused_name
 

@@ -8,11 +8,11 @@ import numpy as np
 from core import limits
 from core.data import Integers
 from core.reading.choices import Kind, Plan, Question, Reading, Role, Use
+from core.reading.columns.pairing import combined, is_unique, shared_codes
+from core.reading.columns.structure import counts_rows, find_structure
+from core.reading.columns.truth import could_be_truth, find_truth, named_as_truth
 from core.reading.habits import mentions, only_says
-from core.reading.pairing import combined, is_unique, shared_codes
-from core.reading.structure import counts_rows, find_structure
 from core.reading.table import Column, Table
-from core.reading.truth import could_be_truth, find_truth, named_as_truth
 from core.text import listed, quoted, unused_name
 
 _MOST_COUNTED_ROWS = 100_000

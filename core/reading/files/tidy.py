@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from core.data import Integers
-from core.reading.class_columns import shared_start
+from core.reading.columns.class_columns import shared_start
+from core.reading.columns.pairing import shared_codes
+from core.reading.columns.truth import named_as_truth
+from core.reading.files.shape import CODE_FENCE, is_blank
 from core.reading.habits import is_missing, is_summary, mentions, only_says
-from core.reading.pairing import shared_codes
-from core.reading.shape import CODE_FENCE, is_blank
 from core.reading.table import Column, Table
-from core.reading.truth import named_as_truth
 from core.text import listed, parse_number, quoted, unused_name
 
 _FOOTER_ROWS = 12

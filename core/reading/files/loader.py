@@ -18,13 +18,13 @@ import numpy as np
 from core import limits
 from core.data import Integers
 from core.errors import InputError, Progress
-from core.reading import arff, dialect, typeset
-from core.reading.cells import Body, read_columns, too_many_cells
-from core.reading.containers import Text, is_workbook, open_sheet, open_text, parse_range
+from core.reading.files import arff, dialect, typeset
+from core.reading.files.cells import Body, read_columns, too_many_cells
+from core.reading.files.containers import Text, is_workbook, open_sheet, open_text, parse_range
+from core.reading.files.shape import NO_HEADER, Row, Shape, find_shape, is_blank, used_width
+from core.reading.files.tidy import tidy
 from core.reading.habits import is_metric, is_summary
-from core.reading.shape import NO_HEADER, Row, Shape, find_shape, is_blank, used_width
 from core.reading.table import Column, Format, LeftOut, Table
-from core.reading.tidy import tidy
 from core.text import unused_name
 
 _SAMPLE_LINES = 500

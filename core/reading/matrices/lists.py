@@ -10,11 +10,11 @@ from core.data import Floats
 from core.labels import default_labels
 from core.metrics.confusion import Confusion, parse_count
 from core.reading.choices import Kind, Plan, Role
+from core.reading.columns.pairing import is_unique
+from core.reading.columns.truth import shares_labels
+from core.reading.columns.vocabulary import Vocabulary
 from core.reading.habits import mentions, only_says
-from core.reading.pairing import is_unique
 from core.reading.table import Column, Table
-from core.reading.truth import shares_labels
-from core.reading.vocabulary import Vocabulary
 from core.text import unused_name
 
 OUTCOMES = ("tp", "fn", "fp", "tn")

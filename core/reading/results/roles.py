@@ -9,6 +9,7 @@ import numpy as np
 
 from core.labels import label_key
 from core.reading.choices import CHOSEN, Choices, Plan, Role
+from core.reading.columns.structure import counts_rows, fold_reason
 from core.reading.habits import (
     METRIC_HABITS,
     direction,
@@ -19,8 +20,7 @@ from core.reading.habits import (
     only_says,
     words,
 )
-from core.reading.results_rows import fill_down, leave_out_summaries
-from core.reading.structure import counts_rows, fold_reason
+from core.reading.results.rows import fill_down, leave_out_summaries
 from core.reading.table import Column
 from core.text import listed, quoted
 

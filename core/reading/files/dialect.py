@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from core.reading.files.typeset import TOKEN, aligned_rows, latex_row
 from core.reading.table import decimal_votes
-from core.reading.typeset import TOKEN, aligned_rows, latex_row
 
 # Text that is laid out for the eye, and has to be cut line by line.
 TYPESET = (" ", "&")

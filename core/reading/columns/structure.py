@@ -5,8 +5,8 @@ import numpy as np
 from core import limits
 from core.labels import NO, YES
 from core.reading.choices import Plan, Role
+from core.reading.columns.pairing import combined
 from core.reading.habits import HABITS, mentions, names_a_fold, only_says, words
-from core.reading.pairing import combined
 from core.reading.table import SAMPLE_ROWS, Column
 from core.text import listed, quoted
 

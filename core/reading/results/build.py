@@ -13,9 +13,9 @@ from core import limits
 from core.data import Design, Results
 from core.labels import label_key, tidy_label
 from core.reading.choices import Plan, Question, Reading, Role
-from core.reading.folds import is_repeat
 from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says, words
-from core.reading.results_roles import fold_metric, model_and_metric
+from core.reading.predictions.folds import is_repeat
+from core.reading.results.roles import fold_metric, model_and_metric
 from core.reading.table import Column
 from core.text import listed, quoted, unused_name
 

@@ -12,7 +12,7 @@ from core.labels import default_labels, label_key, synonyms, tidy_label
 from core.metrics.confusion import Confusion, Costs, parse_cost, parse_count
 from core.reading.choices import Kind, Plan, Role
 from core.reading.habits import is_metric, is_summary, mentions, only_says, words
-from core.reading.matrix_lists import OUTCOMES, outcome_table, read_outcomes, read_pairs
+from core.reading.matrices.lists import OUTCOMES, outcome_table, read_outcomes, read_pairs
 from core.reading.table import Table
 from core.text import counted, listed, quoted
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.labels import natural_order
 from core.reading.choices import CHOSEN, Plan, Role, Use
-from core.reading.class_columns import (
+from core.reading.columns.class_columns import (
     agreement_with_largest,
     largest,
     named_groups,
@@ -17,11 +17,8 @@ from core.reading.class_columns import (
     shared_start,
     unnamed_vectors,
 )
-from core.reading.habits import HABITS, mentions, only_says, without, words
-from core.reading.outputs import Output, a_cut_gives, identity, name_models, paired
-from core.reading.structure import find_model_columns, find_structure
-from core.reading.table import Column
-from core.reading.truth import (
+from core.reading.columns.structure import find_model_columns, find_structure
+from core.reading.columns.truth import (
     CONVINCING_ROWS,
     both_yes_or_no,
     classes_of,
@@ -30,6 +27,9 @@ from core.reading.truth import (
     named_as_truth,
     shares_labels,
 )
+from core.reading.habits import HABITS, mentions, only_says, without, words
+from core.reading.predictions.outputs import Output, a_cut_gives, identity, name_models, paired
+from core.reading.table import Column
 from core.text import listed, parse_number, quoted
 
 SCORES_OR_FEATURES = "--score COL (with --positive LABEL and --lower-is-positive COL as needed)"

@@ -9,7 +9,7 @@ from core import limits
 from core.data import Floats, Integers
 from core.labels import NO, YES
 from core.reading.choices import Plan, Role
-from core.reading.class_columns import agreement_with_largest, named_groups, sampled_keys
+from core.reading.columns.class_columns import agreement_with_largest, named_groups, sampled_keys
 from core.reading.habits import PERHAPS_MISSING, mentions, only_says
 from core.reading.table import Column
 from core.text import listed, quoted

@@ -1,0 +1,1 @@
+"""Confusion and cost matrices, written as a grid or as a list."""

@@ -1,0 +1,1 @@
+"""Tables of predictions: `roles` plans each one, and `build` makes them one Predictions."""

@@ -1,0 +1,1 @@
+"""Tables of results: `roles` plans each one, and `build` makes them one Results."""
