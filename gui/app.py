@@ -1,6 +1,5 @@
 """Start-up: the application, its first window, and loading the rest behind it."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from gui import appearance, faults, fonts, loading
+from gui import appearance, faults, fonts, garbage, loading
 from gui.main_window import TABS, MainWindow
 from gui.menus import Menus
 from gui.saving.menu import offer_recovery
@@ -43,25 +42,10 @@ def make_application() -> QApplication:
         application.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))
         fonts.ensure_font()
         appearance.apply(application)
-        _collect_garbage_on_this_thread(application)
+        garbage.collect_on_this_thread(application)
         # Painting lets go of the interpreter hundreds of times, and waits this long to get it back.
         sys.setswitchinterval(0.0001)
     return application
-
-
-def _collect_garbage_on_this_thread(application: QApplication) -> None:
-    """Left to itself Python collects on any thread, and a widget may die only on its own."""
-
-    def collect() -> None:
-        counts, limits = gc.get_count(), gc.get_threshold()
-        due = [age for age in range(3) if counts[age] > limits[age]]
-        if due:
-            gc.collect(due[-1])
-
-    gc.disable()
-    timer = QTimer(application, interval=500)
-    timer.timeout.connect(collect)
-    timer.start()
 
 
 def new_window() -> MainWindow:

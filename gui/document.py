@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from core.project import Project
+from gui import garbage
 
 Change = Callable[[Project], Project]
 _MOST_STEPS = 200
@@ -49,6 +50,7 @@ class Document(QObject):
         del self.done[:-_MOST_STEPS]
         while len(self.done) > 1 and sum(step.held_bytes for step in self.done) > _MOST_BYTES:
             del self.done[0]
+            garbage.collect_soon()
 
     def undo(self) -> None:
         if self.done:
@@ -71,6 +73,7 @@ class Document(QObject):
     def reset(self, project: Project) -> None:
         """Starts afresh from this project, with no history."""
         self.done, self.undone = [], []
+        garbage.collect_soon()
         self._show(project)
 
     def follow(self, act: Callable[[Project], object]) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
 
+from core.project import Project
 from gui import loading
 from gui.desk import Desk
 from gui.header import Header
@@ -168,6 +169,7 @@ class MainWindow(QMainWindow):
         self.closed.emit()
         self.hide()
         self.desk.jobs.close()
+        self.desk.document.reset(Project())
 
 
 def _files(event: QDropEvent) -> Sequence[Path]:

@@ -64,7 +64,7 @@ class Keeper(QObject):
         opener.before_replacing, opener.open_project = self._before_replacing, self.open
         opener.opened.connect(self._data_opened)
         window.may_close = self._may_close
-        window.closed.connect(self.autosave.close)
+        window.closed.connect(self._let_go)
         self._document.changed.connect(self._follow)
 
     @property
@@ -134,6 +134,10 @@ class Keeper(QObject):
             return True
         self.settle(self.close_unasked)
         return False
+
+    def _let_go(self) -> None:
+        self._kept = Project()
+        self.autosave.close()
 
     def close_unasked(self) -> None:
         self._closing = True

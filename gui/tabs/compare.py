@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QStackedWidget, QWidget
 from core.charts.chart import Chart
 from core.errors import Progress
 from core.project import Project
-from core.report.sheet import Sheet
 from gui.desk import Desk
 from gui.plots.panel import ChartPanel
 from gui.tabs import compare_results
@@ -22,7 +21,7 @@ from gui.widgets.controls import Switch, button, menu_button
 from gui.widgets.labels import Elided, Text
 from gui.widgets.layouts import boxed, column, row, split
 from gui.widgets.messages import EmptyState, Offers
-from gui.widgets.sheet_table import FORM_NAMES, SheetTable, copy_as
+from gui.widgets.sheet_table import FORM_NAMES, NO_SHEET, SheetTable, copy_as
 
 _PICTURES = {
     "Paired": "Each fold or data set across the models",
@@ -111,6 +110,9 @@ class CompareTab(Tab[Compared]):
             self.switch.present(findings.picture, dimmed=("Paired", "Ranks") if on_cases else ())
         self._show_table()
 
+    def forget(self) -> None:
+        self._result = None
+
     def _choose_picture(self) -> None:
         self._picture = self.switch.view
         self.refresh()
@@ -122,7 +124,7 @@ class CompareTab(Tab[Compared]):
         self.methods.setPlainText(findings.methods if findings else "")
         sheet = findings.sheets.get(view) if findings else None
         self.table.icons = self.desk.swatch if view == MODELS else None
-        self.table.show_sheet(sheet or Sheet("", [], []))
+        self.table.show_sheet(sheet or NO_SHEET)
         self.caption.setText(findings.caption(view) if findings else "")
         self.remarks.say(findings.remarks if findings and view == TESTS else "")
         self.desk.view_changed.emit()

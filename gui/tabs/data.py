@@ -113,6 +113,9 @@ class DataTab(Tab[_Shown]):
         self._show_file(reading)
         self._show_models(project)
 
+    def forget(self) -> None:
+        self.view.show_plan(None)
+
     def _show_file(self, reading: Reading | None) -> None:
         plans, rows = reading.plans if reading else [], self.desk.rows
         if rows and rows.plan in plans:

@@ -99,6 +99,9 @@ class ExperimentTab(Tab[Shown]):
         self._present_notice(result)
         self.views.present(result)
 
+    def forget(self) -> None:
+        self.views.forget()
+
     def _present_answer(self, result: Shown) -> None:
         project, findings = result.project, result.findings
         if findings:

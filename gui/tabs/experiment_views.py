@@ -73,6 +73,9 @@ class Views(QWidget):
             self.table.icons = self._tab.desk.swatch if of_a_run else None
             self.table.show_sheet(picture.sheet)
 
+    def forget(self) -> None:
+        self._findings = None
+
     def _open_in_compare(self) -> None:
         if findings := self._findings:
             plain = findings.plain(findings.best) if findings.tested else None

@@ -189,6 +189,10 @@ class MatrixTab(Tab[_Shown]):
                 lambda _: rows_behind(model, actual, predicted), show, explain, "Finding the rows"
             )
 
+    def forget(self) -> None:
+        self._result = None
+        self.confusion.forget()
+
     def pause(self) -> None:
         super().pause()
         self._rows_runner.drop()

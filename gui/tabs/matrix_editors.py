@@ -88,6 +88,9 @@ class ConfusionEditor(_Editor):
             self.grid.go_to(0, 0)
             self.grid.setFocus()
 
+    def forget(self) -> None:
+        self._one = None
+
     def _subject(self, project: Project) -> tuple[object, ...]:
         # The project's own matrix, where typing has run ahead of the display.
         if (name := project.focus) in project.matrices and name is not None:

@@ -25,7 +25,7 @@ from gui.widgets import controls
 from gui.widgets.labels import no_mnemonic
 from gui.widgets.layouts import boxed, column, form, row, split
 from gui.widgets.messages import EmptyState
-from gui.widgets.sheet_table import SheetTable
+from gui.widgets.sheet_table import NO_SHEET, SheetTable
 
 # Bootstraps wait for a drag or a zoom to rest this long.
 _REST_MS = 120
@@ -154,6 +154,11 @@ class RocTab(Tab[Quick]):
     def settled(self) -> bool:
         """Whether no work is waiting for a gesture to rest."""
         return not (self._rest.isActive() or self._zoom_rest.isActive())
+
+    def forget(self) -> None:
+        self._quick = self._slow = None
+        self.point.forget()
+        self.cut_offs.show_sheet(NO_SHEET)
 
     def pause(self) -> None:
         super().pause()

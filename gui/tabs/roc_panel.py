@@ -106,6 +106,9 @@ class PointPanel(QWidget):
         tally = one.two_class_tally
         self.matrix.show_matrix(confusion_heat(one.name, tally.confusion), tally.positive)
 
+    def forget(self) -> None:
+        self._one = None
+
     def show_metrics(self, held_out: Tally | None) -> None:
         if one := self._one:
             self.metrics.show_sheet(

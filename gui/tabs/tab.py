@@ -79,10 +79,16 @@ class Tab(QWidget, Generic[T]):
         self._runner.drop()
         self._stale.stop()
 
+    def forget(self) -> None:
+        """Lets go of the last result, and so of data that is no longer open."""
+
     def refresh(self) -> None:
+        project = self.project
+        if self._shown and not _same_data(self._shown, project):
+            self._shown = None
+            self.forget()
         if not self.isVisible():
             return
-        project = self.project
         self.pause()
         if not self.has_content(project):
             self.empty.nearest.say(*self.nearest_way(project))
@@ -93,7 +99,7 @@ class Tab(QWidget, Generic[T]):
         self._runner.start(
             self.work(project), lambda result: self._done(project, result), self._fail
         )
-        if self._runner.job and not _same_data(self._shown, project):
+        if self._runner.job and self._shown is None:
             self._mark_stale()
             self.body.hide()
 
@@ -111,6 +117,7 @@ class Tab(QWidget, Generic[T]):
     def _fail(self, error: InputError) -> None:
         self._stale.stop()
         self._shown = None
+        self.forget()
         self.body.hide()
         self.answer.say("No result")
         self.notice.say(str(error), {"Try again": self.refresh})
@@ -155,9 +162,7 @@ class Tab(QWidget, Generic[T]):
         menu.addAction("Show the &working", lambda: self.desk.working_wanted.emit(key, name, other))
 
 
-def _same_data(shown: Project | None, project: Project) -> bool:
+def _same_data(shown: Project, project: Project) -> bool:
     """Whether the last result can stay in view until the next is ready."""
-    if shown is None:
-        return False
     before, now = (own.predictions or own.dataset for own in (shown, project))
     return (before and id(before.truth)) == (now and id(now.truth))

@@ -25,6 +25,7 @@ _ORDERS = {
     "Sort, &lowest first": Qt.SortOrder.AscendingOrder,
     "Sort, &highest first": Qt.SortOrder.DescendingOrder,
 }
+NO_SHEET = Sheet("", [], [])
 FORM_NAMES = {"latex": "LaTeX", "markdown": "Markdown", "csv": "CSV"}
 
 
@@ -62,7 +63,7 @@ class SheetTable(Table):
 
     def __init__(self, name: str, most_rows: int | None = None) -> None:
         super().__init__(name)
-        self.sheet = Sheet(name, [], [])
+        self.sheet = NO_SHEET
         self.icons: Callable[[str], QIcon] | None = None
         self._most_rows = most_rows
         self._order: range | list[int] = range(0)

@@ -1,14 +1,17 @@
 """Undo and redo, and how much they hold on to."""
 
-import gc
 import weakref
 
 import numpy as np
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from core.data import Model, Predictions
 from core.project import Project
 from gui.document import Document
-from tests.gui.samples import TUMOURS
+from tests.gui.samples import RARE_TUMOURS, TUMOURS
 
 
 def with_scores(scores):
@@ -34,7 +37,25 @@ def test_large_data_that_was_replaced_is_let_go_but_the_last_step_can_be_undone(
         held.append(weakref.ref(scores))
         document.edit("Open", lambda _, scores=scores: with_scores(scores))
     del scores
-    gc.collect()
+    QApplication.processEvents()
     assert [one() is not None for one in held] == [False, False, True, True]
     document.undo()
     assert document.project.predictions.models[0].scores[1] is held[2]()
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+N", "Ctrl+W"])
+@pytest.mark.parametrize("path", [TUMOURS, RARE_TUMOURS], ids=["predictions", "data set"])
+def test_no_tab_holds_on_to_data_that_is_no_longer_open(app, path, keys):
+    app.drop(path)
+    if app.project.dataset:
+        app.keys("Ctrl+Return")
+    for name in ("Data", "Matrix", "Compare", "ROC"):
+        app.go(name)
+    app.switch(app.tab.switch, "Table")
+    [scores] = app.project.predictions.models[0].scores.values()
+    held = [weakref.ref(scores), weakref.ref(app.project.reading.sources[0].table)]
+    del scores
+    app.window.desk.is_scratch = True
+    QTest.keySequence(app.window, QKeySequence(keys))
+    QApplication.processEvents()
+    assert [one() is None for one in held] == [True, True]
