@@ -1,19 +1,20 @@
 """What a report is made of, before it is laid out as a web page or on paper."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from core.charts.chart import Chart, Heat
+from core.report.pieces import column_groups, column_letters, continued, piece
 from core.report.sheet import Sheet
 
 # Past these a table cannot be read on a page. The workbook has every table whole.
 _MOST_ROWS = 120
 _MOST_COLUMNS = 25
-_LETTERS_A_LINE = 126
-_LONGEST_NUMBER, _WRAPPED_TEXT = 26, 18
+# In letters.
+_LINE, _WRAPPED_TEXT = 126, 18
 
 
 class Section(StrEnum):
@@ -71,10 +72,16 @@ class Facts:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """Two that are not `wide` stand side by side."""
+    """Two that are not `wide` stand side by side. `key` says how to read it."""
 
     chart: Chart
     wide: bool = True
+    key: str = ""
+    number: int = 0
+
+    @property
+    def caption(self) -> str:
+        return f"Figure {self.number}. {self.chart.title}"
 
     @property
     def shape(self) -> float:
@@ -118,38 +125,35 @@ def bullets(*entries: str | None) -> list[Block]:
     return [Bullets(kept)] if kept else []
 
 
+def in_print(blocks: Iterable[Block], numbers: Counter[str]) -> list[Block]:
+    """Tables fitted to the page, and they and the figures numbered on from `numbers`."""
+    ready: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Sheet):
+            numbers["Table"] += 1
+            ready += fitted(replace(block, title=f"Table {numbers['Table']}. {block.title}"))
+        elif isinstance(block, Figure):
+            numbers["Figure"] += 1
+            ready.append(replace(block, number=numbers["Figure"]))
+        else:
+            ready.append(block)
+    return ready
+
+
 def fitted(sheet: Sheet) -> list[Block]:
-    """A table as pieces that each fit across a page, and that each start with its first column."""
-    rows, width = sheet.rows[:_MOST_ROWS], min(len(sheet.headers), _MOST_COLUMNS)
-    letters = []
-    for column in range(width):
-        longest_word = max(map(len, sheet.headers[column].split()), default=0)
-        longest_cell = max((len(row[column].text) for row in rows), default=0)
-        most = _LONGEST_NUMBER if sheet.is_numeric(column) else _WRAPPED_TEXT
-        letters.append(min(max(longest_word, longest_cell), most) + 2)
-    blocks: list[Block] = []
-    for columns in _column_groups(letters):
-        title = f"{sheet.title} (continued)" if blocks else sheet.title
-        headers = [sheet.headers[column] for column in columns]
-        blocks.append(Sheet(title, headers, [[row[column] for column in columns] for row in rows]))
+    """A table as pieces that each fit across a page."""
+    rows = range(min(len(sheet.rows), _MOST_ROWS))
+    columns = range(min(len(sheet.headers), _MOST_COLUMNS))
+    shown = piece(sheet, rows, columns)
+    widths = [letters + 2 for letters in column_letters(shown, _WRAPPED_TEXT)]
+    first, *others = (piece(shown, rows, own) for own in column_groups(shown, widths, _LINE))
+    blocks: list[Block] = [first, *(replace(own, title=continued(own.title)) for own in others)]
     cuts = []
     if len(rows) < len(sheet.rows):
         cuts.append(f"{len(rows):,} of its {len(sheet.rows):,} rows")
-    if width < len(sheet.headers):
-        cuts.append(f"{width:,} of its {len(sheet.headers):,} columns")
+    if len(columns) < len(sheet.headers):
+        cuts.append(f"{len(columns):,} of its {len(sheet.headers):,} columns")
     if cuts:
-        blocks.append(
-            Paragraph(f"This shows the first {' and '.join(cuts)}. The workbook has all.")
-        )
+        note = f"This shows the first {' and '.join(cuts)}. The workbook has all."
+        blocks.append(Paragraph(note))
     return blocks
-
-
-def _column_groups(letters: list[int]) -> list[list[int]]:
-    """As few pieces as fit, with about as many columns in each."""
-    others = list(range(1, len(letters)))
-    for pieces in range(1, len(others) + 1):
-        size = math.ceil(len(others) / pieces)
-        groups = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
-        if all(sum(letters[column] for column in group) <= _LETTERS_A_LINE for group in groups):
-            return groups
-    return [[0]]

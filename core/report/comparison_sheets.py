@@ -113,7 +113,7 @@ def pairs_sheet(verdict: Verdict) -> Sheet:
         headers.append(verdict.effect_name)
     headers += ["Adjusted p" if len(verdict.pairs) > 1 else "p", "Verdict"]
     rows = LazyRows(len(verdict.pairs), lambda place: pair_row(verdict.pairs[place]))
-    return Sheet("Pairs", headers, rows)
+    return Sheet("Pairs", headers, rows, names=2)
 
 
 def pair_matrix_sheet(verdict: Verdict) -> Sheet:
@@ -152,7 +152,8 @@ def results_sheet(verdict: Verdict) -> Sheet:
     rows.append(_results_row("Mean rank", mean_ranks, mean_ranks, _rank))
     noun, direction = BLOCK_NOUNS[verdict.design], "higher" if verdict.higher_is_better else "lower"
     title = f"{verdict.metric or 'Results'} by {noun}; {direction} is better"
-    return Sheet(title[0].upper() + title[1:], [noun.capitalize(), *verdict.models], rows)
+    headers = [noun.capitalize(), *verdict.models]
+    return Sheet(title[0].upper() + title[1:], headers, rows, totals=2)
 
 
 def _results_row(

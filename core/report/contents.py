@@ -1,5 +1,6 @@
 """Puts a report together: each section's answer, then its pictures, then its numbers."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date
@@ -29,7 +30,7 @@ from core.report.blocks import (
     Report,
     Section,
     bullets,
-    fitted,
+    in_print,
     paragraphs,
 )
 from core.report.experiment_charts import experiment_charts
@@ -37,7 +38,7 @@ from core.report.experiment_sheets import experiment_sheets
 from core.report.sheet import Cell, Sheet, number_cell
 from core.report.subject import OPTIMISTIC, Subject
 from core.report.summary import summary_blocks
-from core.text import listed
+from core.text import listed, quoted
 
 TITLE = "Classifier evaluation"
 # Only so many get a matrix and a table of their own.
@@ -45,6 +46,7 @@ _MOST_IN_FULL = 4
 _MOST_CURVES = 8
 _MOST_CLASSES_IN_HALF = 4
 _MOST_CLASS_CURVES = 6
+_ROC_KEY = "A filled mark is a model's operating point, and a hollow one its equal error rate."
 _SMALL_VIEWS = ("PR", "Scores", "Cost", "Calibration")
 _WITH_MODELS_NUMBERS = (Section.SUMMARY, Section.CURVES, Section.MATRICES, Section.COMPARISON)
 
@@ -80,22 +82,23 @@ def report_of(
         present = listed(sections_of(subject.project), 10)
         raise InputError(f"None of these sections has anything in it. There is {present}.")
     parts: list[Part] = []
+    numbers: Counter[str] = Counter()
     for section in sections:
         subject.progress("Writing the report", len(parts) / len(sections))
         blocks = _BLOCKS[section](subject)
         if subject.optimistic and section in _WITH_MODELS_NUMBERS:
             blocks.insert(0, Answer(OPTIMISTIC))
-        parts.append(Part(section, blocks))
+        parts.append(Part(section, in_print(blocks, numbers)))
     about = [sentences.data_summary(subject.project), date.today().isoformat()]
     return Report(title.strip() or TITLE, " · ".join(filter(None, about)), parts)
 
 
-def _figures(makers: Sequence[Callable[[], Chart]], wide: bool) -> list[Block]:
-    """Those that apply. A chart that does not, such as calibration of raw scores, says so."""
+def _figures(makers: Sequence[Callable[[], Chart]], wide: bool, key: str = "") -> list[Block]:
+    """Those that apply: raw scores, for one, have no calibration."""
     figures: list[Block] = []
     for make in makers:
         try:
-            figures.append(Figure(make(), wide))
+            figures.append(Figure(make(), wide, key))
         except InputError:
             continue
     return figures
@@ -119,16 +122,18 @@ def _curves(subject: Subject) -> list[Block]:
     field, scene = subject.field, Scene(subject.best(_MOST_CURVES))
     blocks: list[Block] = [Answer(sentences.point_sentence(field))]
     if len(scene.focus.labels) > 2:
-        blocks += paragraphs(f'The curves are of "{scene.focus.positive_label}" against the rest.')
+        blocks += paragraphs(
+            f"The curves are of {quoted(scene.focus.positive_label)} against the rest."
+        )
     blocks += _only_the_best(subject, _MOST_CURVES)
-    blocks += _figures([partial(VIEWS["ROC"].chart, scene)], wide=True)
+    blocks += _figures([partial(VIEWS["ROC"].chart, scene)], True, _ROC_KEY)
     blocks += _figures([partial(_small_chart, name, scene) for name in _SMALL_VIEWS], wide=False)
-    blocks += fitted(curve_sheets.models_sheet(field, subject.intervals))
+    blocks += [curve_sheets.areas_sheet(field, subject.intervals), curve_sheets.points_sheet(field)]
     if leader := scene.focus.assessment:
         held_out = held_out_tally(leader, subject.progress)
         costed = not leader.decides_among_all
         point = curve_sheets.point_sheet(scene.focus.two_class_tally, held_out, costed)
-        blocks += fitted(replace(point, title=f"Operating point of {leader.name}"))
+        blocks.append(replace(point, title=f"Operating point of {leader.name}"))
         cap = cap_check(leader)
         blocks += paragraphs(cap.sentence if cap else "")
     if len(field.peers) > 1:
@@ -157,10 +162,10 @@ def _curves_of_each_class(subject: Subject) -> list[Block]:
     auc = auc_name(predictions)
     sheet = Sheet("Over all classes", ["Model", f"{auc}, macro", f"{auc}, weighted"], rows)
     return [
-        *paragraphs(f"The curves are of {which} against the rest."),
+        *paragraphs(f"The curves are of {which} against the rest. {_ROC_KEY}"),
         *_only_the_best(subject, _MOST_CURVES),
         *_figures([partial(VIEWS["ROC"].chart, scene) for scene in scenes if scene.curves], False),
-        *(fitted(sheet) if rows else []),
+        *([sheet] if rows else []),
     ]
 
 
@@ -172,12 +177,12 @@ def _matrices(subject: Subject) -> list[Block]:
     heats = [confusion_heat(one.name, one.tally.confusion) for one in shown]
     if leader.tally.has_costs:
         heats.append(cost_heat(leader.labels, leader.tally.costs))
-    blocks += [Figure(heat.chart(), len(heat.labels) > _MOST_CLASSES_IN_HALF) for heat in heats]
     blocks += _only_the_best(subject, _MOST_IN_FULL)
+    blocks += [Figure(heat.chart(), len(heat.labels) > _MOST_CLASSES_IN_HALF) for heat in heats]
     if len(field.peers) > 1:
-        blocks += fitted(matrix_sheets.side_by_side_sheet([o for o in every if o in field.peers]))
+        blocks.append(matrix_sheets.side_by_side_sheet([o for o in every if o in field.peers]))
     metrics = matrix_sheets.metrics_sheet(leader.tally)
-    blocks += fitted(replace(metrics, title=f"Metrics of {leader.name}"))
+    blocks.append(replace(metrics, title=f"Metrics of {leader.name}"))
     for one in shown:
         blocks += _per_class(one)
     return blocks
@@ -188,7 +193,7 @@ def _per_class(one: Contender) -> list[Block]:
         return []
     sheet = matrix_sheets.per_class_sheet(one.tally)
     titled = replace(sheet, title=f"Each class, for {one.name}")
-    return [*fitted(titled), *bullets(*class_report(one.tally).notes)]
+    return [titled, *bullets(*class_report(one.tally).notes)]
 
 
 def _comparison(subject: Subject) -> list[Block]:
@@ -213,7 +218,7 @@ def _comparison(subject: Subject) -> list[Block]:
         ),
         *bullets(*verdict.notes),
         *_figures([partial(PICTURES[name], subject.project, verdict) for name in pictures], True),
-        *(block for sheet in sheets for block in fitted(sheet)),
+        *sheets,
     ]
 
 
@@ -227,7 +232,7 @@ def _experiment(subject: Subject) -> list[Block]:
         *paragraphs(*experiment_words.details(findings)),
         *bullets(*experiment_words.failure_lines(experiment), *experiment.notes),
         *map(Figure, experiment_charts(findings)),
-        *(block for sheet in experiment_sheets(findings) for block in fitted(sheet)),
+        *experiment_sheets(findings),
     ]
 
 

@@ -14,6 +14,8 @@ from core.metrics.value import Value, undefined
 from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
 from core.text import UNDEFINED, fixed, percent, quoted, span
 
+WITH_INTERVALS = ", with 95% intervals"
+
 Intervals = Mapping[str, Mapping[str, Value]]
 
 
@@ -46,26 +48,40 @@ class _Column(NamedTuple):
 
 def models_sheet(field: Field, intervals: Intervals | None = None) -> Sheet:
     """One row a contender: its areas, then its operating point."""
-    ranks = {one.name: place for place, (one, _) in enumerate(field.ranking, 1)}
-    several = len(field.contenders) > 1
+    columns = [*_rank_columns(field), *_area_columns(field, intervals or {})]
+    return _by_model(field, "Models{}" + WITH_INTERVALS, columns + _point_columns(field))
 
-    def name(one: Contender) -> Cell:
-        return Cell(one.name, strong=several and ranks.get(one.name) == 1)
+
+def areas_sheet(field: Field, intervals: Intervals) -> Sheet:
+    title = "Each model's curves{}" + WITH_INTERVALS
+    return _by_model(field, title, _area_columns(field, intervals))
+
+
+def points_sheet(field: Field) -> Sheet:
+    title = "Each model at its operating point{}"
+    return _by_model(field, title, _rank_columns(field) + _point_columns(field))
+
+
+def _by_model(field: Field, title: str, columns: list[_Column]) -> Sheet:
+    """The title's braces are where the class is named, if it is one of many."""
+    leader = field.ranking[0][0] if field.ranking and len(field.contenders) > 1 else None
+    rows = [
+        [Cell(one.name, strong=one is leader), *(column.cell(one) for column in columns)]
+        for one in field.contenders
+    ]
+    label = _one_of_many(field)
+    title = title.format(f": {label} against the rest" if label else "")
+    return Sheet(title, ["Model", *(column.header for column in columns)], rows)
+
+
+def _rank_columns(field: Field) -> list[_Column]:
+    ranks = {one.name: place for place, (one, _) in enumerate(field.ranking, 1)}
 
     def rank(one: Contender) -> Cell:
         place = ranks.get(one.name)
         return Cell(str(place or UNDEFINED), place, "At the operating point.")
 
-    columns = [_Column("Model", name)]
-    if several:
-        columns.append(_Column("Rank", rank))
-    columns += _area_columns(field, intervals or {})
-    columns += _point_columns(field)
-    title = "Models"
-    if label := _one_of_many(field):
-        title += f": {label} against the rest"
-    rows = [[column.cell(one) for column in columns] for one in field.contenders]
-    return Sheet(f"{title}, with 95% intervals", [column.header for column in columns], rows)
+    return [_Column("Rank", rank)] if len(field.contenders) > 1 else []
 
 
 def _one_of_many(field: Field) -> str:

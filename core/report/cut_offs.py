@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.points import Assessment
@@ -18,14 +19,24 @@ from core.report import long_csv
 from core.report.sheet import Cell, LazyRows, Sheet, number_cell
 from core.text import amount
 
-HEADERS = (
+CUT_OFF_HEADERS = (
     *("Threshold", "TP", "FN", "FP", "TN"),
     *("TPR", "FPR", "Precision", "F1", "Accuracy", "Mean cost"),
 )
 
 
+def few_levels(curve: Curve, most: int) -> Floats | None:
+    """All of a curve's levels; None where it has more than `most` distinct scores."""
+    # Each class's scores are sorted, so counting them needs no sort.
+    for scores in (curve.positives, curve.negatives):
+        if np.count_nonzero(scores[1:] != scores[:-1]) >= most:
+            return None
+    every = curve.all_levels()
+    return every if len(every) <= most + 1 else None
+
+
 def cut_off_columns(curve: Curve, stakes: Stakes, levels: Floats) -> list[NDArray[Any]]:
-    """One for each of HEADERS. `levels` are the curve's own, from the strictest."""
+    """One for each of CUT_OFF_HEADERS. `levels` are the curve's own, from the strictest."""
     at = Points.at(curve, stakes, levels)
     counts = [at.tp, curve.p - at.tp, at.fp, curve.n - at.fp]
     rates = [at.tpr(), at.fpr(), at.precision(), at.f1(), at.accuracy()]
@@ -43,14 +54,14 @@ def cut_offs_sheet(curve: Curve, stakes: Stakes, levels: Floats) -> Sheet:
             number_cell(cost, amount),
         ]
 
-    return Sheet("All cut-offs", HEADERS, LazyRows(len(levels), row))
+    return Sheet("All cut-offs", CUT_OFF_HEADERS, LazyRows(len(levels), row))
 
 
 def write_cut_offs(models: Sequence[Assessment]) -> str:
     """Those of every model, as CSV."""
     if not any(one.curve for one in models):
         raise InputError("No model has scores, so there are no cut-offs.")
-    keys = [header.lower().replace(" ", "_") for header in HEADERS]
+    keys = [header.lower().replace(" ", "_") for header in CUT_OFF_HEADERS]
     parts = [long_csv.header_line(["model", *keys])]
     for one in models:
         if one.curve:

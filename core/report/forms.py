@@ -30,7 +30,7 @@ def as_markdown(sheet: Sheet) -> str:
     def shown(cell: Cell) -> str:
         return f"**{escaped(cell.text)}**" if cell.strong else escaped(cell.text)
 
-    rules = ["---:" if sheet.is_numeric(place) else "---" for place in range(len(sheet.headers))]
+    rules = ["---:" if numeric else "---" for numeric in sheet.numeric_columns]
     lines = [map(escaped, sheet.headers), rules, *(map(shown, row) for row in sheet.rows)]
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 

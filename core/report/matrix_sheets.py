@@ -51,7 +51,7 @@ def per_class_sheet(tally: Tally) -> Sheet:
         for name, row in zip(names, report.classes + report.averages, strict=True)
     ]
     headers = ["Class", *(METRICS[key].short for key in REPORT_RATES), "Cases"]
-    return Sheet("Per class", headers, rows)
+    return Sheet("Per class", headers, rows, totals=len(report.averages))
 
 
 def side_by_side_sheet(peers: Sequence[Contender]) -> Sheet:

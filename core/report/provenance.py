@@ -13,7 +13,7 @@ from core.text import amount, exact, listed, percent
 
 def file_facts(subject: Subject) -> list[tuple[str, str]]:
     return [
-        (file.name, f"SHA-256 {file.sha256}" if file.sha256 else "Pasted, and so not a file")
+        (file.name, f"SHA-256 {file.sha256}" if file.sha256 else "Pasted text")
         for file in (*subject.project.input_files, *subject.other_files)
     ]
 
@@ -71,14 +71,13 @@ def _comparison_facts(subject: Subject) -> dict[str, str]:
     if verdict is None:
         return {}
     direction = "higher" if verdict.higher_is_better else "lower"
+    ratio = verdict.test_over_train
     return {
         "Compared on": f"{verdict.metric or 'The values given'} ({direction} is better)",
         "Design": f"{verdict.blocks:,} {verdict.design_name}",
         "Deciding test": f"{TEST_NAMES[verdict.deciding]}, α = {amount(verdict.alpha)}",
         "Control": verdict.settings.control or "",
-        "Test size over training size": amount(verdict.test_over_train)
-        if verdict.test_over_train
-        else "",
+        "Test size over training size": amount(ratio) if ratio else "",
     }
 
 
@@ -88,8 +87,14 @@ def methods(subject: Subject) -> list[str]:
     if subject.field.contenders:
         found.append(
             "In every matrix the rows are the actual classes and the columns the predicted ones. "
-            "Proportions have 95% Wilson intervals (Wilson, 1927), and kappa its large-sample "
-            "interval (Fleiss, Cohen and Everitt, 1969). A dash stands for an undefined value."
+            "Proportions have 95% Wilson intervals (Wilson, 1927), F1 and the mean cost score "
+            "intervals of the same kind, and kappa its large-sample interval (Fleiss, Cohen and "
+            "Everitt, 1969). A dash stands for an undefined value."
+        )
+    if subject.field.contenders and (prevalence := subject.project.prevalence):
+        found.append(
+            f"Figures that depend on the class balance are for {percent(prevalence)} positives. "
+            "Their intervals combine those of the two classes' rates."
         )
     if any(len(one.labels) > 2 for one in subject.field.contenders):
         found.append(
@@ -101,7 +106,8 @@ def methods(subject: Subject) -> list[str]:
             "A case is called positive where its score reaches the threshold. AUC counts ties as "
             "half and has DeLong's interval (DeLong, DeLong and Clarke-Pearson, 1988). Average "
             "precision is the step sum, and the equal error rate (EER) is where the ROC curve "
-            "crosses FPR = 1 − TPR; both have percentile bootstrap intervals."
+            "crosses FPR = 1 − TPR; the intervals of both come from the standard error "
+            f"over {bootstrap.RESAMPLES:,} stratified bootstrap resamples, on the log-odds scale."
         )
     if subject.findings:
         found.append(experiment_words.methods_paragraph(subject.findings))

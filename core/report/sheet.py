@@ -1,6 +1,7 @@
 """A table of shown values."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,6 +9,9 @@ from typing import overload
 
 from core.metrics.value import Value
 from core.text import UNDEFINED, alike, fixed, span
+
+_ROWS_LOOKED_AT = 50
+_HYPHEN_AS_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 
 
 @dataclass(frozen=True)
@@ -57,16 +61,30 @@ class LazyRows(Sequence[Sequence[Cell]]):
 
 @dataclass(frozen=True)
 class Sheet:
+    """The first `names` columns say what a row is, and the last `totals` rows sum up the rest."""
+
     title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    names: int = 1
+    totals: int = 0
+
+    def starts_totals(self, row: int) -> bool:
+        return row > 0 and row == len(self.rows) - self.totals
 
     def is_numeric(self, column: int) -> bool:
-        return any(
-            row[column].number is not None or row[column].text == UNDEFINED
-            for row in self.rows[:50]
-        )
+        cells = (row[column] for row in self.rows[:_ROWS_LOOKED_AT])
+        return any(cell.number is not None or cell.text == UNDEFINED for cell in cells)
+
+    @property
+    def numeric_columns(self) -> list[bool]:
+        return [self.is_numeric(column) for column in range(len(self.headers))]
 
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def with_minus_signs(text: str) -> str:
+    """For print, in which a hyphen before a number is too short to be seen."""
+    return _HYPHEN_AS_MINUS.sub("−", text)

@@ -7,6 +7,7 @@ from core.analysis.contenders import Contender, by_cost
 from core.analysis.uncertainty import cap_check, held_out_tally
 from core.comparison import words
 from core.curves.rules import RuleKind
+from core.metrics.per_class import class_report
 from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.report import comparison_sheets, experiment_words
@@ -17,10 +18,9 @@ from core.report.blocks import (
     Tile,
     Tiles,
     bullets,
-    fitted,
     paragraphs,
 )
-from core.report.sheet import Cell, Sheet, number_cell
+from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
 from core.report.subject import Subject
 from core.text import amount, counted, percent, quoted
 
@@ -54,7 +54,7 @@ def _of_results(subject: Subject) -> list[Block]:
         Heading("How sure this is"),
         *bullets(words.why_this_test(verdict), words.disagreement(pair), *verdict.notes),
         *bullets(*subject.guesses),
-        *fitted(_first_rows(ranking)),
+        _first_rows(ranking),
     ]
 
 
@@ -73,18 +73,13 @@ def _recommendation(subject: Subject, one: Contender) -> str:
     if one.threshold is not None and math.isinf(one.threshold):
         return f"Under this rule no model is worth using: {one.name} calls no case positive."
     chosen = len(field.peers) > 1
-    doubt = (
-        " Its lead over the others is not proven."
-        if subject.lead and not subject.lead.proven
-        else ""
-    )
+    unproven = subject.lead and not subject.lead.proven
+    doubt = " Its lead over the others is not proven." if unproven else ""
     if one.threshold is None or one.curve is None:
         accuracy = sentences.accuracy_sentence(one)
-        return (
-            f"Recommended: {one.name}. It{accuracy.removeprefix(one.name)}{doubt}"
-            if chosen
-            else accuracy
-        )
+        if not chosen:
+            return accuracy
+        return f"Recommended: {one.name}. It{accuracy.removeprefix(one.name)}{doubt}"
     opening = f"Recommended: {one.name}" if chosen else one.name
     side = "less" if one.curve.sign < 0 else "more"
     return (
@@ -163,11 +158,8 @@ def _accuracy(one: Contender) -> list[Block]:
         _share_tile(tally["balanced_accuracy"], "of a class is caught, on average"),
         _cost_tile(tally),
     ]
-    recalls = {
-        label: each.tp / (each.tp + each.fn)
-        for label, each in tally.by_class.items()
-        if each.tp + each.fn
-    }
+    every = {row.name: row.rates["recall"].number for row in class_report(tally).classes}
+    recalls = {label: recall for label, recall in every.items() if recall is not None}
     worst = min(recalls, key=lambda label: recalls[label])
     hardest = (
         f"It does worst on {quoted(worst, 30)}, of which it catches {percent(recalls[worst])}."
@@ -204,6 +196,12 @@ def _on_new_cases(subject: Subject, one: Contender) -> str:
     )
 
 
+def _in_a_column(share: float | None) -> str:
+    """A percentage that keeps its decimal, so that the points line up."""
+    shown = percent(share)
+    return shown if "." in shown else shown.replace("%", ".0%")
+
+
 def _rivals(subject: Subject, by_class: bool) -> list[Block]:
     ranked = [one for one, _ in subject.candidates.ranking]
     if len(ranked) < 2:
@@ -212,13 +210,14 @@ def _rivals(subject: Subject, by_class: bool) -> list[Block]:
     if not by_class:
         shown = {"accuracy": "Called rightly", "balanced_accuracy": "Mean caught of a class"}
     costed = ranked[0].tally.has_costs
+    show_cost = amounts_alike(one.tally["mean_cost"] for one in ranked) if costed else _in_a_column
 
     def row(one: Contender) -> list[Cell]:
         tally = one.two_class_tally if by_class else one.tally
-        cells = [number_cell(tally[key], percent) for key in shown]
-        cost = number_cell(one.tally["mean_cost"], amount if costed else percent)
+        cells = [number_cell(tally[key], _in_a_column) for key in shown]
+        cost = number_cell(one.tally["mean_cost"], show_cost)
         return [Cell(one.name, strong=one is ranked[0]), *cells, cost]
 
     headers = ["Model", *shown.values(), "Cost for each case" if costed else "Called wrongly"]
     sheet = Sheet("From the best, each at its own operating point", headers, list(map(row, ranked)))
-    return fitted(_first_rows(sheet))
+    return [_first_rows(sheet)]

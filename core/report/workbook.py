@@ -2,7 +2,9 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import IO, Any
 
 import xlsxwriter
@@ -14,31 +16,84 @@ from core.report.workbook_sheets import Tab, tabs_of
 from core.text import UNDEFINED
 
 _ROWS_A_TAB = 1_048_576
-_WIDEST_COLUMN = 45
-_PROSE_WIDTH = 120
+_WIDEST_COLUMN = 70
+_NUMBER_WIDTH, _PROSE_WIDTH = 10, 120
+_DECIMALS = re.compile(r"-?\d+\.(\d+)(?![\de%])")
+
+
+class _Line(Enum):
+    TITLE = auto()
+    HEADER = auto()
+    PROSE = auto()
+    ROW = auto()
+
+
+_LOOKS: dict[_Line, dict[str, object]] = {
+    _Line.TITLE: {"bold": True, "font_size": 13},
+    _Line.HEADER: {"bold": True, "bottom": 1},
+    _Line.PROSE: {"text_wrap": True, "valign": "top"},
+    _Line.ROW: {},
+}
+
+
+class _Book:
+    def __init__(self, content: IO[bytes]) -> None:
+        # In memory, since its temporary files would leave results in a folder that others share.
+        self.book = xlsxwriter.Workbook(content, {"in_memory": True})
+        self._styles: dict[object, object] = {}
+        self._page: Any = None
+
+    def start_page(self, name: str, tab: Tab) -> None:
+        page = self._page = self.book.add_worksheet(name)
+        page.set_landscape()
+        page.fit_to_pages(1, 0)
+        for column, letters in enumerate(_widths(tab)):
+            page.set_column(column, column, letters)
+        if len(tab.sheets) == 1 and tab.sheets[0].headers:
+            page.freeze_panes(2, 1)
+            page.repeat_rows(1)
+
+    def _style(self, line: _Line, strong: bool, right: bool, places: int) -> object:
+        key = (line, strong, right, places)
+        if key not in self._styles:
+            look = {"bold": strong, **_LOOKS[line]}
+            if right:
+                look["align"] = "right"
+            if places:
+                look["num_format"] = "0." + "0" * places
+            self._styles[key] = self.book.add_format(look)
+        return self._styles[key]
+
+    def write(self, row: int, cells: Sequence[Cell], line: _Line, right: Sequence[bool]) -> None:
+        for column, cell in enumerate(cells):
+            if cell.number is not None and math.isfinite(cell.number):
+                style = self._style(line, cell.strong, False, _places(cell.number, cell.text))
+                self._page.write_number(row, column, cell.number, style)
+            elif cell.text not in ("", UNDEFINED):
+                style = self._style(line, cell.strong, bool(right) and right[column], 0)
+                self._write_text(row, column, cell.text, style)
+
+    def _write_text(self, row: int, column: int, text: str, style: object) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter takes such a string for its own markup, unless it comes in pieces.
+            self._page.write_rich_string(row, column, "<", "r", text[2:], style)
+        else:
+            self._page.write_string(row, column, text, style)
 
 
 def write_workbook(subject: Subject, stream: IO[bytes]) -> None:
     require_results(subject.project)
-    # In memory, since its temporary files would leave results in a folder that others share.
     content = io.BytesIO()
-    book = xlsxwriter.Workbook(content, {"in_memory": True})
-    styles = {
-        "title": book.add_format({"bold": True, "font_size": 13}),
-        "header": book.add_format({"bold": True, "bottom": 1}),
-        "strong": book.add_format({"bold": True}),
-        "prose": book.add_format({"text_wrap": True, "valign": "top"}),
-    }
+    book = _Book(content)
     for tab in tabs_of(subject):
-        for line, (cells, style) in enumerate(_lines(tab, subject.optimistic)):
+        for place, (cells, line, right) in enumerate(_lines(tab, subject.optimistic)):
             subject.progress(f"Writing {tab.name}", None)
-            overflow, row = divmod(line, _ROWS_A_TAB)
+            overflow, row = divmod(place, _ROWS_A_TAB)
             if row == 0:
-                page = book.add_worksheet(f"{tab.name} {overflow + 1}" if overflow else tab.name)
-                _arrange(page, tab)
-            for column, cell in enumerate(cells):
-                _write(page, row, column, cell, styles.get("strong" if cell.strong else style))
-    book.close()
+                book.start_page(f"{tab.name} {overflow + 1}" if overflow else tab.name, tab)
+            book.write(row, cells, line, right)
+    subject.progress("Packing the workbook", None)
+    book.book.close()
     stream.write(content.getbuffer())
 
 
@@ -46,39 +101,34 @@ def _is_prose(sheet: Sheet) -> bool:
     return not sheet.headers and all(len(row) == 1 for row in sheet.rows)
 
 
-def _lines(tab: Tab, optimistic: bool) -> Iterator[tuple[Sequence[Cell], str]]:
+def _lines(tab: Tab, optimistic: bool) -> Iterator[tuple[Sequence[Cell], _Line, Sequence[bool]]]:
+    """Each with its kind, and whether each of its texts is set to the right."""
     for sheet in tab.sheets:
-        yield [Cell(f"{sheet.title}. {OPTIMISTIC}" if optimistic else sheet.title)], "title"
+        title = f"{sheet.title}. {OPTIMISTIC}" if optimistic else sheet.title
+        yield [Cell(title)], _Line.TITLE, ()
+        numeric = sheet.numeric_columns
         if sheet.headers:
-            yield [Cell(header) for header in sheet.headers], "header"
-        style = "prose" if _is_prose(sheet) else ""
+            yield [Cell(header) for header in sheet.headers], _Line.HEADER, numeric
+        line = _Line.PROSE if _is_prose(sheet) else _Line.ROW
         for row in sheet.rows:
-            yield row, style
-        yield [], ""
+            yield row, line, numeric
+        yield [], _Line.ROW, ()
 
 
-def _write(page: Any, row: int, column: int, cell: Cell, style: object) -> None:  # noqa: ANN401
-    if cell.number is not None and math.isfinite(cell.number):
-        page.write_number(row, column, cell.number, style)
-    elif cell.text.startswith("<r>") and cell.text.endswith("</r>"):
-        # XlsxWriter takes such a string for its own markup, unless it comes in pieces.
-        page.write_rich_string(row, column, "<", "r", cell.text[2:], *filter(None, [style]))
-    elif cell.text not in ("", UNDEFINED):
-        page.write_string(row, column, cell.text, style)
+def _places(number: float, text: str) -> int:
+    """The decimals that the window shows, where rounding gives that text; else 0, for all."""
+    found = _DECIMALS.match(text)
+    places = len(found[1]) if found else 0
+    return places if found and f"{number:.{places}f}" == found[0] else 0
 
 
-def _arrange(page: Any, tab: Tab) -> None:  # noqa: ANN401
-    first = tab.sheets[0]
-    if _is_prose(first):
-        page.set_column(0, 0, _PROSE_WIDTH)
-        return
+def _widths(tab: Tab) -> list[int]:
+    if _is_prose(tab.sheets[0]):
+        return [_PROSE_WIDTH]
     widths: dict[int, int] = {}
     for sheet in tab.sheets[:5]:
         for row in [[Cell(header) for header in sheet.headers], *sheet.rows[:50]]:
             for column, cell in enumerate(row):
-                letters = len(cell.text) if cell.number is None else 10
+                letters = len(cell.text) if cell.number is None else _NUMBER_WIDTH
                 widths[column] = max(widths.get(column, 0), letters)
-    for column, letters in widths.items():
-        page.set_column(column, column, min(letters + 2, _WIDEST_COLUMN))
-    if len(tab.sheets) == 1 and first.headers:
-        page.freeze_panes(2, 1)
+    return [min(letters + 3, _WIDEST_COLUMN) for letters in widths.values()]

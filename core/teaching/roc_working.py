@@ -11,6 +11,7 @@ from core.curves.curve import Curve
 from core.data import Floats
 from core.metrics.confusion import Outcomes
 from core.metrics.value import Value
+from core.report.cut_offs import few_levels
 from core.report.sheet import Cell, Sheet, number_cell
 from core.teaching.cautions import CAUTIONS
 from core.teaching.working import MOST_ROWS, Line, RocStep, Working, solved, term, term_cell
@@ -21,7 +22,7 @@ _STRIDES_A_CLASS = 12
 
 def _levels(curve: Curve) -> tuple[Floats, bool]:
     """From the strictest, and whether they are all that the curve has."""
-    if curve.p + curve.n <= 100 * MOST_ROWS and len(every := curve.all_levels()) <= MOST_ROWS + 1:
+    if (every := few_levels(curve, MOST_ROWS)) is not None:
         return every, True
     return np.append(curve.spread_levels(_STRIDES_A_CLASS, 0), math.inf)[::-1], False
 

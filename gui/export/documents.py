@@ -1,7 +1,7 @@
 """Writes a report, a workbook or the decisions. The window and `foldwise report` both come here."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -50,7 +50,9 @@ class Order:
 def draw(figure: Figure) -> Drawing:
     """Call it on the UI thread. All the rest can run on any."""
     width, points = (_WIDE, 8.5) if figure.wide else (_NARROW, 7.5)
-    return drawing_of(figure.chart, Look(width, round(width * figure.shape), points, grows=True))
+    # Its title is in the caption, which can wrap.
+    chart = replace(figure.chart, title="")
+    return drawing_of(chart, Look(width, round(width * figure.shape), points, grows=True))
 
 
 def write_report(

@@ -1,8 +1,8 @@
 """A chart as the screen's own plot class draws it, recorded so that any device can replay it."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
+import shiboken6
 from pyqtgraph import AxisItem
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter, QPen, QPicture
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.charts.chart import Chart
 from gui import theme
-from gui.export.lettering import LegendBelow, unnamed, with_fitted_texts
+from gui.export.lettering import LegendBelow, with_fitted_texts, without_legend
 from gui.plots.chart_view import ChartView
 
 # A drawing is measured in these, whatever the screen's own resolution.
@@ -70,23 +70,16 @@ def drawing_of(chart: Chart, look: Look) -> Drawing:
             painter.save()
             legend.paint(painter, height - under)
             painter.restore()
-            chart = replace(chart, layers=[unnamed(layer) for layer in chart.layers])
+            chart = without_legend(chart)
         _plot(painter, chart, font, QRectF(0, 0, look.width, height - under))
     return Drawing(picture, look.width, height, chart.title)
 
 
-@cache
-def _easel() -> ChartView:
-    """One view draws every figure: pyqtgraph crashes where many are made and destroyed."""
+def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF) -> None:
     view = ChartView(theme.LIGHT)
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     view.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     view.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-    return view
-
-
-def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF) -> None:
-    view = _easel()
     try:
         view.setFont(font)
         view.resize(area.size().toSize())
@@ -98,8 +91,9 @@ def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF) -> None:
         view.scene().prepareForPaint()
         view.scene().render(painter, area, area)
     finally:
-        view.hide()
-        view.chart = None
+        # At once: left to the garbage collector, pyqtgraph's items die in an order that crashes.
+        view.close()
+        shiboken6.delete(view)
 
 
 def _ready_for_print(axis: AxisItem) -> None:

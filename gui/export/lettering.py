@@ -1,14 +1,13 @@
 """Fits a chart's words to a figure, which has no zoom or tooltip to fall back on."""
 
 import math
-import textwrap
 from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from core.charts.chart import Area, Axis, Chart, Layer, Line, Marks, Note
+from core.charts.chart import Area, Axis, Chart, Line, Marks
 from core.text import in_reading_order
 from gui import theme
 from gui.plots.painting import paint_key
@@ -20,14 +19,12 @@ _MARGINS = 32
 # The title's size over that of the other text, once it is rounded up to whole points.
 _TITLE_SCALE = 1.25
 
-Keyed = Line | Marks | Area
-
 
 class LegendBelow:
     """A legend in columns under the plot, where it covers no data."""
 
     def __init__(self, chart: Chart, font: QFont, width: float) -> None:
-        named = [one for one in chart.layers if isinstance(one, Keyed) and one.name]
+        named = chart.named
         self._keys = named if len(named) <= _MOST_IN_LEGEND else named[: _MOST_IN_LEGEND - 1]
         self._names = [in_reading_order(layer.name) for layer in self._keys]
         if len(self._keys) < len(named):
@@ -58,8 +55,10 @@ class LegendBelow:
             )
 
 
-def unnamed(layer: Layer) -> Layer:
-    return replace(layer, name="") if isinstance(layer, Keyed) else layer
+def without_legend(chart: Chart) -> Chart:
+    keyed = Line | Marks | Area
+    layers = [replace(one, name="") if isinstance(one, keyed) else one for one in chart.layers]
+    return replace(chart, layers=layers)
 
 
 def with_fitted_texts(chart: Chart, metrics: QFontMetricsF, area: QRectF) -> Chart:
@@ -82,18 +81,6 @@ def with_fitted_texts(chart: Chart, metrics: QFontMetricsF, area: QRectF) -> Cha
         title=fitted(chart.title, across / _TITLE_SCALE),
         x=axis(_with_spaced_ticks(chart.x, metrics, across), across),
         y=axis(chart.y, area.height() - 2 * line),
-        layers=[_wrapped(layer, metrics, across) for layer in chart.layers],
-    )
-
-
-def _wrapped(layer: Layer, metrics: QFontMetricsF, width: float) -> Layer:
-    if not isinstance(layer, Note) or "\n" in layer.text:
-        return layer
-    share = width / max(metrics.horizontalAdvance(layer.text), 1)
-    if share >= 1:
-        return layer
-    return replace(
-        layer, text=textwrap.fill(layer.text, max(int(0.9 * share * len(layer.text)), 12))
     )
 
 

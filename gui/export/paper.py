@@ -1,10 +1,11 @@
 """Pages of a PDF that fill from the top down. All that is written on them is plain text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPdfWriter, QPen, QTextOption
 
+from core.report.sheet import with_minus_signs
 from core.text import in_reading_order
 from gui.export.drawing import plain_font
 from gui.export.pictures import PDF_DOTS_AN_INCH
@@ -22,7 +23,13 @@ class Style:
     right: bool = False
 
 
+CAPTION = Style(9, bold=True)
 _FOOTER = Style(7.5, colour=LIGHT.muted)
+
+
+def _as_set(text: str) -> str:
+    """With true minus signs, and no break in the middle of "p = 0.03"."""
+    return in_reading_order(with_minus_signs(text).replace("p = ", "p\u00a0=\u00a0"))
 
 
 class Paper:
@@ -41,7 +48,7 @@ class Paper:
         metrics = QFontMetricsF(self._font(_FOOTER), self._writer)
         title = metrics.elidedText(self._footer, Qt.TextElideMode.ElideRight, room - POINT)
         self.write(title, _FOOTER, self.left, y, room)
-        self.write(str(self.page), Style(7.5, False, LIGHT.muted, True), self.left, y, self.width)
+        self.write(str(self.page), replace(_FOOTER, right=True), self.left, y, self.width)
 
     def new_page(self) -> None:
         self._writer.newPage()
@@ -78,18 +85,19 @@ class Paper:
         return option
 
     def width_of(self, text: str, style: Style) -> float:
-        return QFontMetricsF(self._font(style), self._writer).horizontalAdvance(text) + POINT
+        metrics = QFontMetricsF(self._font(style), self._writer)
+        return metrics.horizontalAdvance(_as_set(text)) + POINT
 
     def height_of(self, text: str, style: Style, width: float) -> float:
         option = self._use(style)
         return self.painter.boundingRect(
-            QRectF(0, 0, width, 1e6), in_reading_order(text) or " ", option
+            QRectF(0, 0, width, 1e6), _as_set(text) or " ", option
         ).height()
 
     def write(self, text: str, style: Style, left: float, top: float, width: float) -> None:
         option = self._use(style)
         self.painter.drawText(
-            QRectF(left, top, width, self._writer.height() - top), in_reading_order(text), option
+            QRectF(left, top, width, self._writer.height() - top), _as_set(text), option
         )
 
     def flow(self, text: str, style: Style, indent: float = 0) -> None:

@@ -1,9 +1,10 @@
 """A report as a PDF, with text that can be selected and figures that are vectors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPageSize, QPen
+from PySide6.QtGui import QColor, QPen
 
 from core.errors import Progress
 from core.report.blocks import (
@@ -21,9 +22,10 @@ from core.report.blocks import (
 )
 from core.report.sheet import Sheet
 from gui.export.drawing import Drawing
-from gui.export.paper import POINT, Paper, Style
+from gui.export.paper import CAPTION, POINT, Paper, Style
 from gui.export.paper_table import PaperTable
-from gui.export.pictures import content_of, memory_file, pdf_pages
+from gui.export.pictures import PDF_DOTS_AN_INCH
+from gui.pdf import content_of, memory_file, pdf_pages, usual_paper
 from gui.theme import LIGHT
 
 _TITLE, _SUBTITLE = Style(19, bold=True), Style(9, colour=LIGHT.muted)
@@ -31,6 +33,7 @@ _SECTION, _HEADING = Style(13, bold=True), Style(10.5, bold=True)
 _ANSWER, _BODY = Style(11, bold=True), Style(9)
 _TILE = (Style(17, True, LIGHT.accent), Style(8.5), Style(7, colour=LIGHT.muted))
 _FACT_NAME, _FACT = Style(8, colour=LIGHT.muted), Style(8)
+_KEY = Style(8, colour=LIGHT.muted)
 _PAD = 7 * POINT
 # A heading is never left at the foot of a page with less than this under it.
 _UNDER_A_HEADING = 110 * POINT
@@ -38,7 +41,7 @@ _UNDER_A_HEADING = 110 * POINT
 
 def report_pdf(report: Report, drawings: Mapping[Figure, Drawing], progress: Progress) -> bytes:
     buffer = memory_file()
-    with pdf_pages(buffer, QPageSize(QPageSize.PageSizeId.A4), report.title) as (writer, painter):
+    with pdf_pages(buffer, usual_paper(), report.title, PDF_DOTS_AN_INCH) as (writer, painter):
         paper = Paper(writer, painter, f"{report.title} · {report.subtitle}")
         paper.flow(report.title, _TITLE)
         paper.flow(report.subtitle, _SUBTITLE)
@@ -52,29 +55,27 @@ def report_pdf(report: Report, drawings: Mapping[Figure, Drawing], progress: Pro
 def _part(paper: Paper, part: Part, drawings: Mapping[Figure, Drawing], progress: Progress) -> None:
     paper.skip(14)
     illustrated = any(isinstance(block, Figure) for block in part.blocks)
-    paper.need(_UNDER_A_HEADING * (2.4 if illustrated else 1))
+    needs_more = illustrated or part.section is Section.PROVENANCE
+    paper.need(_UNDER_A_HEADING * (2.4 if needs_more else 1))
     paper.flow(part.section, _SECTION)
     paper.skip(2)
     paper.rule(paper.width, LIGHT.accent, 1.2)
     paper.skip(8)
-    waiting = list(part.blocks)
-    while waiting:
+    for blocks in _side_by_side(part.blocks):
         progress(f"Writing page {paper.page}", None)
-        block = waiting.pop(0)
-        if isinstance(block, Figure):
-            beside = [block]
-            if (
-                not block.wide
-                and waiting
-                and isinstance(waiting[0], Figure)
-                and not waiting[0].wide
-            ):
-                beside.append(waiting[0])
-                del waiting[0]
-            _figures(paper, [drawings[figure] for figure in beside], 1 if block.wide else 2)
+        if figures := [block for block in blocks if isinstance(block, Figure)]:
+            _figures(paper, figures, drawings)
         else:
-            _block(paper, block)
+            _block(paper, blocks[0])
         paper.skip(6)
+
+
+def _side_by_side(blocks: Sequence[Block]) -> Iterator[Sequence[Block]]:
+    """One at a time, but narrow figures in twos."""
+    for narrow, run in groupby(blocks, lambda block: isinstance(block, Figure) and not block.wide):
+        own, across = list(run), 2 if narrow else 1
+        for start in range(0, len(own), across):
+            yield own[start : start + across]
 
 
 def _block(paper: Paper, block: Block) -> None:
@@ -99,13 +100,20 @@ def _block(paper: Paper, block: Block) -> None:
             paper.skip(3)
 
 
-def _figures(paper: Paper, drawings: Sequence[Drawing], across: int) -> None:
-    width = paper.width / across
-    height = max(drawing.height * width / drawing.width for drawing in drawings)
-    paper.need(height)
-    for place, drawing in enumerate(drawings):
-        drawing.paint(paper.painter, paper.left + place * width, paper.y, width / drawing.width)
-    paper.y += height
+def _figures(paper: Paper, figures: Sequence[Figure], drawings: Mapping[Figure, Drawing]) -> None:
+    width = paper.width if figures[0].wide else paper.width / 2
+    room = width - _PAD
+    caption = max(paper.height_of(figure.caption, CAPTION, room) for figure in figures)
+    key = max(paper.height_of(own.key, _KEY, room) if own.key else 0 for own in figures)
+    plot = max(drawings[own].height * width / drawings[own].width for own in figures)
+    paper.skip(4)
+    paper.need(caption + key + plot)
+    for place, figure in enumerate(figures):
+        left, drawing = paper.left + place * width, drawings[figure]
+        drawing.paint(paper.painter, left, paper.y + caption + key, width / drawing.width)
+        paper.write(figure.caption, CAPTION, left, paper.y, room)
+        paper.write(figure.key, _KEY, left, paper.y + caption, room)
+    paper.y += caption + key + plot
 
 
 def _answer(paper: Paper, text: str) -> None:

@@ -1,16 +1,20 @@
 """A table on paper. Its header is repeated on every page that it runs on to."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from core.report.pieces import continued
 from core.report.sheet import Cell, Sheet
-from gui.export.paper import POINT, Paper, Style
+from gui.export.paper import CAPTION, POINT, Paper, Style
 from gui.theme import LIGHT
 
-_POINTS = (8, 7.5, 7, 6.5, 6)
-_CAPTION = Style(9, bold=True)
+# Type shrinks a little to keep each row on one line, and further only so that no word is broken.
+_FOR_ONE_LINE, _FOR_WHOLE_WORDS = (8, 7.5, 7), (7.5, 7, 6.5, 6)
 _SIDE, _ABOVE = 4 * POINT, 2.5 * POINT
-# A table of no more rows than this is never split between pages.
-_FEW_ROWS = 10
+# Text that follows a column of numbers stands this far off, so that the two do not run together.
+_AFTER_NUMBERS = 6 * POINT
+# A table of no more rows than this is never split between pages, nor are the ends of a longer one.
+_FEW_ROWS, _END_ROWS = 18, 4
 
 
 def _shared_out(room: float, least: Sequence[float], most: Sequence[float]) -> list[float]:
@@ -26,25 +30,36 @@ def _shared_out(room: float, least: Sequence[float], most: Sequence[float]) -> l
 class PaperTable:
     def __init__(self, paper: Paper, sheet: Sheet) -> None:
         self._paper, self._sheet = paper, sheet
-        self._numeric = [sheet.is_numeric(place) for place in range(len(sheet.headers))]
+        self._numeric = sheet.numeric_columns
         self._header = [Cell(header, strong=True) for header in sheet.headers]
-        # The largest type in which no word or number has to be broken.
-        for points in _POINTS:
-            self._points = points
-            least, most = zip(*map(self._needs, range(len(self._header))), strict=True)
-            if sum(least) <= paper.width:
-                break
-        self._widths = _shared_out(paper.width, least, most)
+        self._indents = [_SIDE]
+        for before, numeric in pairwise(self._numeric):
+            self._indents.append(_SIDE + _AFTER_NUMBERS if before and not numeric else _SIDE)
+        self._points = self._type_size()
+        self._widths = _shared_out(paper.width, *self._limits(self._points))
+
+    def _type_size(self) -> float:
+        usual = _FOR_ONE_LINE[0]
+        least, most = map(sum, self._limits(usual))
+        padding = sum(self._indents) + _SIDE * len(self._indents)
+        room = self._paper.width - padding
+        sizes = [size for size in _FOR_ONE_LINE if (most - padding) * size / usual <= room]
+        sizes += [size for size in _FOR_WHOLE_WORDS if (least - padding) * size / usual <= room]
+        return sizes[0] if sizes else _FOR_WHOLE_WORDS[-1]
+
+    def _limits(self, points: float) -> tuple[Sequence[float], Sequence[float]]:
+        needs = [self._needs(column, points) for column in range(len(self._header))]
+        return [least for least, _ in needs], [most for _, most in needs]
 
     def _style(self, column: int, cell: Cell) -> Style:
         return Style(self._points, cell.strong, right=self._numeric[column])
 
-    def _needs(self, column: int) -> tuple[float, float]:
+    def _needs(self, column: int, points: float) -> tuple[float, float]:
         """A column's width with every line broken that can be, and with none."""
         paper, header = self._paper, self._header[column]
         least = most = 0.0
         for cell in [header, *(row[column] for row in self._sheet.rows)]:
-            style = self._style(column, cell)
+            style = Style(points, cell.strong)
             whole = paper.width_of(cell.text, style)
             longest_word = max(cell.text.split(), key=len, default="")
             unbroken = self._numeric[column] and cell is not header
@@ -53,38 +68,46 @@ class PaperTable:
         if not self._numeric[column]:
             # A short phrase, such as an interval, stays on one line too.
             least = max(least, min(most, paper.width / 7))
-        least = min(least, paper.width / 5)
-        return least + 2 * _SIDE, min(most, paper.width / 2.5) + 2 * _SIDE
+        padding = self._indents[column] + _SIDE
+        return min(least, paper.width / 5) + padding, min(most, paper.width / 2.5) + padding
+
+    def _room(self, column: int) -> float:
+        return self._widths[column] - self._indents[column] - _SIDE
 
     def _heights(self, cells: Sequence[Cell]) -> list[float]:
         return [
-            self._paper.height_of(cell.text, self._style(column, cell), width - 2 * _SIDE)
-            for column, (cell, width) in enumerate(zip(cells, self._widths, strict=True))
+            self._paper.height_of(cell.text, self._style(column, cell), self._room(column))
+            for column, cell in enumerate(cells)
         ]
 
-    def _height(self, cells: Sequence[Cell]) -> float:
-        return max(self._heights(cells)) + 2 * _ABOVE
+    def _row(self, cells: Sequence[Cell], drops: Sequence[float], height: float) -> None:
+        """Each cell starts its drop below the top of the row."""
+        paper, left = self._paper, self._paper.left
+        for column, cell in enumerate(cells):
+            at = left + self._indents[column], paper.y + _ABOVE + drops[column]
+            paper.write(cell.text, self._style(column, cell), *at, self._room(column))
+            left += self._widths[column]
+        paper.y += height
 
-    def _row(self, cells: Sequence[Cell]) -> None:
-        paper, heights, is_header = self._paper, self._heights(cells), cells is self._header
-        left = paper.left
-        for column, (cell, width) in enumerate(zip(cells, self._widths, strict=True)):
-            top = paper.y + _ABOVE + (max(heights) - heights[column] if is_header else 0)
-            paper.write(cell.text, self._style(column, cell), left + _SIDE, top, width - 2 * _SIDE)
-            left += width
-        paper.y += max(heights) + 2 * _ABOVE
-        paper.rule(sum(self._widths), LIGHT.text if is_header else LIGHT.rule, 0.5)
+    def _head(self, title: str, under: float) -> None:
+        """The caption and the header, on a page that has so much room `under` them."""
+        paper, heights = self._paper, self._heights(self._header)
+        height = max(heights) + 2 * _ABOVE
+        paper.need(paper.height_of(title, CAPTION, paper.width) + 2 * POINT + height + under)
+        paper.flow(title, CAPTION)
+        paper.skip(2)
+        self._row(self._header, [max(heights) - own for own in heights], height)
+        paper.rule(sum(self._widths), LIGHT.text, 0.5)
 
     def write(self) -> None:
-        paper, rows = self._paper, self._sheet.rows
-        together = [self._header, *(rows if len(rows) <= _FEW_ROWS else rows[:4])]
-        caption = paper.height_of(self._sheet.title, _CAPTION, paper.width)
-        paper.need(caption + sum(map(self._height, together)) + 2 * POINT)
-        paper.flow(self._sheet.title, _CAPTION)
-        paper.skip(2)
-        self._row(self._header)
-        for row in rows:
-            if not paper.fits(self._height(row)):
+        paper, sheet = self._paper, self._sheet
+        heights = [max(self._heights(row)) + 2 * _ABOVE for row in sheet.rows]
+        self._head(sheet.title, sum(heights if len(heights) <= _FEW_ROWS else heights[:_END_ROWS]))
+        for place, row in enumerate(sheet.rows):
+            last_few = place > 0 and place == len(heights) - _END_ROWS
+            if not paper.fits(sum(heights[place:]) if last_few else heights[place]):
                 paper.new_page()
-                self._row(self._header)
-            self._row(row)
+                self._head(continued(sheet.title), 0)
+            self._row(row, [0] * len(row), heights[place])
+            colour = LIGHT.text if sheet.starts_totals(place + 1) and sheet.totals else LIGHT.rule
+            paper.rule(sum(self._widths), colour, 0.5)

@@ -1,16 +1,15 @@
 """A drawing as a PNG image, a vector PDF or an SVG."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from core import __version__
 from core.errors import InputError
 from gui.export.drawing import UNITS_AN_INCH, Drawing
+from gui.pdf import content_of, memory_file, pdf_pages
 
 PDF_DOTS_AN_INCH = 720
 _MOST_PIXELS = 64_000_000
@@ -48,41 +47,17 @@ def as_image(drawing: Drawing, dots_an_inch: int) -> QImage:
     return image
 
 
-def memory_file() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    return buffer
-
-
-def content_of(buffer: QBuffer) -> bytes:
-    return bytes(buffer.data().data())
-
-
 def as_png(drawing: Drawing, dots_an_inch: int) -> bytes:
     buffer = memory_file()
     as_image(drawing, dots_an_inch).save(buffer, "PNG")  # type: ignore[call-overload]
     return content_of(buffer)
 
 
-@contextmanager
-def pdf_pages(
-    buffer: QBuffer, size: QPageSize, title: str
-) -> Iterator[tuple[QPdfWriter, QPainter]]:
-    writer = QPdfWriter(buffer)
-    writer.setPageSize(size)
-    writer.setPageMargins(QMarginsF())
-    writer.setResolution(PDF_DOTS_AN_INCH)
-    writer.setTitle(title)
-    writer.setCreator(f"Foldwise {__version__}")
-    with QPainter(writer) as painter:
-        yield writer, painter
-
-
 def as_pdf(drawing: Drawing) -> bytes:
     inches = QSizeF(drawing.width, drawing.height) / UNITS_AN_INCH
     size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
     buffer = memory_file()
-    with pdf_pages(buffer, size, drawing.title) as (_, painter):
+    with pdf_pages(buffer, size, drawing.title, PDF_DOTS_AN_INCH) as (_, painter):
         drawing.paint(painter, 0, 0, PDF_DOTS_AN_INCH / UNITS_AN_INCH)
     return content_of(buffer)
 

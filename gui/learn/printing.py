@@ -5,27 +5,25 @@ Every Qt object here is made and dropped within one call, so any thread may make
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QFont, QPdfWriter, QTextDocument
 
 from core.errors import Progress
 from gui import theme
 from gui.learn.page_view import style_sheet
+from gui.pdf import content_of, memory_file, pdf_pages, usual_paper
 
 _POINTS = 11
 _MARGIN_MM = 20
 # The pages' margins and paddings are in the pixels of an ordinary screen.
 _DOTS_AN_INCH = 96
-_LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada)
 
 
 def as_pdf(parts: Sequence[str], title: str, font_family: str, progress: Progress) -> bytes:
     """Each part starts on a new page."""
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = _writer(buffer, title)
-    page = QRectF(0, 0, writer.width(), writer.height())
-    with QPainter(writer) as painter:
+    buffer = memory_file()
+    with pdf_pages(buffer, usual_paper(), title, _DOTS_AN_INCH, _MARGIN_MM) as (writer, painter):
+        page = QRectF(0, 0, writer.width(), writer.height())
         for done, html in enumerate(parts):
             progress("Printing", done / len(parts))
             document = _laid_out(html, font_family, writer)
@@ -35,18 +33,7 @@ def as_pdf(parts: Sequence[str], title: str, font_family: str, progress: Progres
                 painter.resetTransform()
                 painter.translate(0, -number * page.height())
                 document.drawContents(painter, page.translated(0, number * page.height()))
-    return bytes(buffer.data().data())
-
-
-def _writer(buffer: QBuffer, title: str) -> QPdfWriter:
-    writer = QPdfWriter(buffer)
-    writer.setTitle(title)
-    writer.setCreator("Foldwise")
-    writer.setResolution(_DOTS_AN_INCH)
-    sizes, letter = QPageSize.PageSizeId, QLocale.system().territory() in _LETTER_COUNTRIES
-    writer.setPageSize(QPageSize(sizes.Letter if letter else sizes.A4))
-    writer.setPageMargins(QMarginsF(*[_MARGIN_MM] * 4), QPageLayout.Unit.Millimeter)
-    return writer
+    return content_of(buffer)
 
 
 def _laid_out(html: str, font_family: str, writer: QPdfWriter) -> QTextDocument:

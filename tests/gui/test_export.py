@@ -107,6 +107,12 @@ def test_the_figure_goes_to_the_clipboard(opened):
     QApplication.clipboard().clear()
 
 
+def test_an_export_leaves_no_widget_behind(opened):
+    before = len(QApplication.allWidgets())
+    opened.keys("Ctrl+E", "Return")
+    assert opened.dialog is None and len(QApplication.allWidgets()) == before
+
+
 def test_a_band_in_the_legend_does_not_tint_the_plot():
     chart = VIEWS["ROC"].chart(Scene(Field(samples.scored()), Extras(band=True)))
     drawing = drawing_of(chart, Look(600, 400))
@@ -210,10 +216,11 @@ def test_no_word_of_a_pdf_leaves_the_page_or_lies_on_another(name, tmp_path):
     pages = tool("pdftotext", "-bbox", tmp_path / "report.pdf", "-").split("<page ")[1:]
     assert len(pages) >= 3
     for page in pages:
+        width, height = map(float, re.match('width="(.*?)" height="(.*?)"', page).groups())
         found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<', page)
         words = [(*map(float, word[:4]), word[4]) for word in found if word[4].strip("\u200e")]
         for place, (left, top, right, bottom, text) in enumerate(words):
-            assert 46 < left <= right < 595 - 46 and 40 < top < bottom < 842 - 20, text
+            assert 46 < left <= right < width - 46 and 40 < top < bottom < height - 20, text
             for other in words[:place]:
                 across = min(right, other[2]) - max(left, other[0])
                 down = min(bottom, other[3]) - max(top, other[1])

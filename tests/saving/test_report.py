@@ -113,6 +113,18 @@ def test_sections_are_those_with_something_in_them_that_were_asked_for():
         page(Project())
 
 
+def test_tables_and_figures_are_numbered_through_the_whole_report():
+    said = text(samples.scored())
+    for kind in ("Table", "Figure"):
+        numbers = [int(number) for number in re.findall(rf"{kind} (\d+)\. ", said)]
+        assert len(numbers) > 8 and numbers == list(range(1, len(numbers) + 1))
+
+
+def test_methods_name_the_intervals_that_are_used():
+    said = text(samples.scored(), Section.METHODS)
+    assert "log-odds scale" in said and "percentile" not in said
+
+
 def test_names_stay_text():
     project = samples.scored(labels=("<b>x</b>", "=1+1"))
     project = edits.renamed(project, "svm score", "<script>50%_a&b {{ 1 + 1 }}")

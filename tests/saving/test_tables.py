@@ -14,8 +14,10 @@ from core.analysis.points import assessments
 from core.analysis.verdicts import verdict_of
 from core.edits import data as edits
 from core.experiment.setup import Scheme
+from core.metrics.confusion import Confusion
+from core.project import Project
 from core.reading.importer import file_source, text_source
-from core.report import workbook
+from core.report import workbook, workbook_sheets
 from core.report.comparison_sheets import results_sheet
 from core.report.decisions import write_decisions
 from core.report.latex import as_latex
@@ -84,6 +86,42 @@ def test_names_stay_text_in_latex():
     latex = as_latex(results_sheet(verdict_of(samples.compared(models=samples.AWKWARD))))
     assert r"\textless{}b\textgreater{}x\textless{}/b\textgreater{} & =1+1 & 50\%\_a\&b" in latex
     assert "שלום עולם" in latex
+
+
+def test_numbers_are_shown_rounded_under_headers_on_their_side():
+    with zipfile.ZipFile(io.BytesIO(workbook_bytes(samples.scored()))) as archive:
+        styles = archive.read("xl/styles.xml").decode()
+    assert 'formatCode="0.000"' in styles and 'horizontal="right"' in styles
+
+
+def test_a_matrix_of_very_many_classes_is_a_list_of_its_cells():
+    labels, counts = tuple(f"c{number}" for number in range(101)), np.zeros((101, 101), int)
+    counts[3, 3], counts[100, 7] = 5, 2
+    project = Project(matrices={"M": Confusion(labels, counts)})
+    costs = 1 - np.eye(101)
+    costs[1, 2] = 9
+    found = tabs(replace(project, costs=project.costs.updated(labels, costs)))
+    assert found["Matrices"][2:] == [["c3", "c3", 5], ["c100", "c7", 2]]
+    assert found["Costs"][2:] == [["c1", "c2", 9]]
+
+
+def test_cut_offs_are_all_there_or_say_that_they_are_not(monkeypatch):
+    project = samples.scored(models=["svm"])
+    scores, positive = project.predictions.models[0].scores[None], project.predictions.truth == 0
+    title, _, *rows = tabs(project)["Cut-offs"]
+    assert title[0].startswith("All") and [r[0] for r in rows] == sorted(set(scores), reverse=True)
+    monkeypatch.setattr(workbook_sheets, "_CUT_OFFS_OF_ALL", 100)
+    title, _, *rows = tabs(project)["Cut-offs"]
+    assert title[0].startswith("Some") and 50 < len(rows) <= 100
+    for threshold, tp, _, fp, *_ in rows:
+        assert [fp, tp] == np.bincount(positive[scores >= threshold], minlength=2).tolist()
+
+
+def test_a_name_with_commas_quotes_and_lines_is_one_cell():
+    name = 'a, "b"\nc'
+    project = samples.scored(rows=8)
+    predictions = replace(project.predictions, classes=(name, "stay"))
+    assert rows_of(replace(project, predictions=predictions))[0]["actual"] == name
 
 
 def test_a_table_too_long_for_a_tab_goes_on_in_the_next(monkeypatch):
