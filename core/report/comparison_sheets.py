@@ -15,7 +15,7 @@ from core.report.sheet import Cell, LazyRows, Sheet, number_cell
 from core.text import UNDEFINED, amount, fixed, p_value, percent
 
 
-def _value_format(verdict: Verdict) -> Callable[[float | None], str]:
+def value_format(verdict: Verdict) -> Callable[[float | None], str]:
     """As many places in every cell, and enough of them to tell the best two means apart."""
     scale = float(abs(verdict.means if verdict.values is None else verdict.values).max())
     if not 1e-3 <= scale < 1e6:
@@ -51,13 +51,17 @@ def _test_row(pair: Pair, test: Test) -> list[Cell]:
     ]
 
 
+def overall_conclusion(verdict: Verdict, p: float) -> str:
+    """Of a test of all the models at once."""
+    if not verdict.independent_enough:
+        return words.NOT_VALID
+    return "Rejects: some differ" if p <= verdict.alpha else "Does not reject"
+
+
 def _overall_rows(verdict: Verdict) -> list[list[Cell]]:
     def row(name: str, details: str, p: float) -> list[Cell]:
-        conclusion = "Rejects: some differ" if p <= verdict.alpha else "Does not reject"
-        if not verdict.independent_enough:
-            conclusion = words.NOT_VALID
-        name += ", all models"
-        return [Cell(name), Cell(details), number_cell(p, p_value), Cell(""), Cell(conclusion)]
+        about = [Cell(f"{name}, all models"), Cell(details)]
+        return [*about, number_cell(p, p_value), Cell(""), Cell(overall_conclusion(verdict, p))]
 
     friedman = verdict.friedman
     if friedman is None:
@@ -69,7 +73,7 @@ def _overall_rows(verdict: Verdict) -> list[list[Cell]]:
 
 
 def ranking_sheet(verdict: Verdict) -> Sheet:
-    show, ranks = _value_format(verdict), verdict.mean_ranks
+    show, ranks = value_format(verdict), verdict.mean_ranks
     beats = Counter(verdict.pairs[place].better for place in np.flatnonzero(verdict.proven))
 
     def row(model: int) -> list[Cell]:
@@ -142,7 +146,7 @@ def results_sheet(verdict: Verdict) -> Sheet:
     values, ranks, mean_ranks = verdict.values, verdict.ranks, verdict.mean_ranks
     if values is None or ranks is None or mean_ranks is None:
         return ranking_sheet(verdict)
-    show = _value_format(verdict)
+    show = value_format(verdict)
     rows = [
         _results_row(name, own, rank, show)
         for name, own, rank in zip(verdict.block_names, values, ranks, strict=True)

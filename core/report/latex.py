@@ -32,7 +32,7 @@ _LEAST_SIZE = _Size(r"\scriptsize\setlength{\tabcolsep}{2.5pt}", 81, 1.3, 60)
 _MOST_WAITING = 16
 # Text wraps after the first of these many letters that lets the table fit.
 _WRAPPED = (1000, 32, 20)
-_EMS_A_LETTER = 0.55
+_EMS_A_LETTER, _SPARE_FOR_BOLD = 0.53, 3
 _OTHER_SCRIPT = "% Some names need LuaLaTeX or XeLaTeX, set up for their script.\n"
 
 
@@ -123,6 +123,7 @@ def _cell(cell: Cell, letters: int) -> str:
         text = escaped(cell.text)
         return rf"\textbf{{{text}}}" if cell.strong else text
     # A word that is longer than the column has to be broken here: LaTeX may not know how.
-    text = escaped(" ".join(textwrap.wrap(cell.text, letters, break_on_hyphens=False)))
+    words = textwrap.wrap(cell.text, letters - _SPARE_FOR_BOLD, break_on_hyphens=False)
+    text = escaped(" ".join(words))
     font = r"\raggedright\bfseries" if cell.strong else r"\raggedright"
     return rf"\parbox[t]{{{letters * _EMS_A_LETTER:.1f}em}}{{{font} {text}\strut}}"

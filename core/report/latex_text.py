@@ -62,7 +62,7 @@ def _letter(letter: str) -> str:
         return _LETTERS[letter]
     if unicodedata.category(letter) in ("Cc", "Cf"):
         return "{}"
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if _KNOWN_TO_LATEX.match(letter) and "\u0328" not in accents:
         return letter
     written = _LETTERS.get(base, base)

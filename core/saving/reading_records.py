@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from core.errors import InputError
 from core.reading.choices import Choices, Kind, Origin, Plan, Question, Reading, Role, Source, Use
+from core.reading.digest import Digest
 from core.reading.table import Table
 from core.saving import data_records as data
 from core.saving import table_records as cells
@@ -105,7 +106,7 @@ def _write_source(source: Source, tables: list[Table], folder: Path) -> Plain:
     return {
         "table": tables.index(source.table),
         "path": unless_none(write_path, source.path, folder),
-        "sha256": source.sha256,
+        "sha256": source.digest.sha256,
         "pasted": source.text,
         "format": cells.write_format(source.format),
         "kind": word(source.kind),
@@ -118,7 +119,7 @@ def _read_source(node: Node, tables: list[Table], folder: Path) -> Source:
     return Source(
         table=_at(node["table"], tables),
         path=node["path"].maybe(read_path, folder),
-        sha256=node["sha256"].text(),
+        digest=Digest(node["sha256"].text()),
         text=node["pasted"].maybe(Node.text),
         format=cells.read_format(node["format"]),
         kind=node["kind"].maybe(Node.member, Kind),

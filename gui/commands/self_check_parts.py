@@ -102,7 +102,7 @@ def exports(folder: Path) -> None:
 
 
 def lessons() -> None:
-    from core.teaching.lesson import read_lesson
+    from core.teaching.lessons.lesson import read_lesson
 
     found = [read_lesson(path) for path in (resources.FOLDER / "lessons").glob("*.toml")]
     require(found, "There is no lesson.")

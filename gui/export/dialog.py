@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QLineEdit
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit
 
 from core.errors import InputError, Progress
 from core.saving import names
 from core.saving.files import check_target, input_paths
+from gui.dialogs.files import ask_to_save, usual_folder
 from gui.jobs import Jobs
 from gui.main_window import MainWindow
 from gui.widgets.activity import Activity
@@ -40,7 +41,8 @@ class ExportDialog(QDialog):
         self.notice, self.name = Notice(), QLineEdit()
         self.name.setAccessibleName("File")
         self.name.textEdited.connect(self.notice.hide)
-        self.destination = row(self.name, button("&Browse…", self._browse), grow=self.name)
+        self.destination = boxed(row(self.name, button("&Browse…", self._browse), grow=self.name))
+        self.destination.setFocusProxy(self.name)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._save = self.buttons.addButton("&Save", QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.accepted.connect(self._ask_to_write)
@@ -64,13 +66,10 @@ class ExportDialog(QDialog):
 
     @property
     def _folder(self) -> Path:
-        own = self._window.windowFilePath()
         if last := self._window.property(_LAST_FOLDER):
             return Path(last)
-        documents = QStandardPaths.writableLocation(
-            QStandardPaths.StandardLocation.DocumentsLocation
-        )
-        return Path(own).parent if own else names.folder_of(self.project, Path(documents))
+        own = self._window.windowFilePath()
+        return Path(own).parent if own else usual_folder(self.project)
 
     def suggest(self, ending: str, suffix: str) -> None:
         """A name that the user has typed keeps all but its suffix."""
@@ -92,32 +91,25 @@ class ExportDialog(QDialog):
         return typed if known else Path(f"{typed}{self._suffix}")
 
     def _browse(self) -> None:
-        def chosen() -> None:
-            self.name.setText(dialog.selectedFiles()[0])
-            self._may_replace = Path(self.name.text())
-            self._ask_to_write()
+        ask_to_save(
+            self, self.windowTitle(), self.path.suffix[1:].upper(), self.path, self._replace
+        )
 
-        dialog = QFileDialog(self, self.windowTitle(), str(self.path.parent), f"*{self._suffix}")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(self._suffix)
-        dialog.selectFile(self.path.name)
-        dialog.accepted.connect(chosen)
-        dialog.open()
+    def _replace(self, path: Path) -> None:
+        """Writes there, whatever is there already: the user has been asked."""
+        self.name.setText(str(path))
+        self._may_replace = path
+        self._ask_to_write()
 
     def _ask_to_write(self) -> None:
         path = self.path
-
-        def replace() -> None:
-            self._may_replace = path
-            self._ask_to_write()
-
         try:
             if not self.name.text().strip() or Path(self.name.text()).is_dir():
                 raise InputError("Give the file a name.")
             check_target(path, self.inputs)
             if path.exists() and path != self._may_replace:
-                self.notice.say(f"{path.name} is already there.", {"&Replace it": replace})
+                offer = {"&Replace it": partial(self._replace, path)}
+                self.notice.say(f"{path.name} is already there.", offer)
             else:
                 self.write(path)
         except InputError as error:

@@ -38,9 +38,8 @@ def _look(width: int, height: int, points: int, legend_below: bool) -> Look:
 
 
 def usual_drawing(chart: Chart) -> Drawing:
-    return drawing_of(
-        chart, _look(USUAL_WIDTH, _usual_height(chart, USUAL_WIDTH), USUAL_POINTS, True)
-    )
+    height = _usual_height(chart, USUAL_WIDTH)
+    return drawing_of(chart, _look(USUAL_WIDTH, height, USUAL_POINTS, legend_below=True))
 
 
 class Preview(QWidget):
@@ -104,7 +103,7 @@ class FigureDialog(ExportDialog):
         options.setRowVisible(self.figure, len(self._figures) > 1)
         self.title.setMinimumWidth(theme.em(self, 12))
         upper = row(self.preview, column(options, None), grow=self.preview, gap=14)
-        self.lay_out(column(upper, form(("File", self.destination)), grow=upper, gap=12))
+        self.lay_out(column(upper, form(("Fil&e", self.destination)), grow=upper, gap=12))
         copy = self.buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         copy.setAutoDefault(False)
         copy.clicked.connect(self._copy)
@@ -138,10 +137,8 @@ class FigureDialog(ExportDialog):
     def _drawing(self) -> Drawing:
         """A new one each time: a recording cannot be replayed on two threads at once."""
         chart = self._figures[self.figure.value]
-        x, y = (
-            replace(chart.x, title=self.x_title.text()),
-            replace(chart.y, title=self.y_title.text()),
-        )
+        x = replace(chart.x, title=self.x_title.text())
+        y = replace(chart.y, title=self.y_title.text())
         size = (self.across.value(), self.down.value(), self.points.value())
         look = _look(*size, self.legend_below.isChecked())
         return drawing_of(replace(chart, title=self.title.text(), x=x, y=y), look)

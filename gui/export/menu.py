@@ -28,9 +28,8 @@ class Exports(QObject):
         from gui.export.figure_dialog import FigureDialog
 
         if figures := self._shown_figures():
-            FigureDialog(
-                self._window, figures, name if name in figures else next(iter(figures))
-            ).open()
+            wanted = name if name in figures else next(iter(figures))
+            FigureDialog(self._window, figures, wanted).open()
 
     def copy_figure(self) -> None:
         from gui.export.figure_dialog import COPIED, USUAL_DOTS, usual_drawing
@@ -54,7 +53,7 @@ class Exports(QObject):
 
 
 def install(window: MainWindow, file_menu: QMenu) -> None:
-    exports, document = Exports(window), window.desk.document
+    exports = Exports(window)
     window.desk.figure_wanted.connect(exports.export_figure)
     file_menu.addSeparator()
     add, save = file_menu.addAction, exports.export_document
@@ -65,12 +64,5 @@ def install(window: MainWindow, file_menu: QMenu) -> None:
         add("Export all &tables…", partial(save, ".xlsx")),
     ]
     decisions = add("Export th&e decisions…", partial(save, ".csv"))
-
-    def enable() -> None:
-        project = document.project
-        for action in of_results:
-            action.setEnabled(not project.is_empty)
-        decisions.setEnabled(bool(project.shown_models))
-
-    document.changed.connect(enable)
-    enable()
+    window.desk.enable_when(lambda project: not project.is_empty, *of_results)
+    window.desk.enable_when(lambda project: bool(project.shown_models), decisions)

@@ -43,12 +43,14 @@ class ReportDialog(ExportDialog):
             grid.addWidget(box, *divmod(place, 3))
         self._sections = boxed(grid)
         self._sections.setAccessibleName("Sections")
+        if self.sections:
+            self._sections.setFocusProxy(next(iter(self.sections.values())))
         formats = column(row(*self.forms.values(), None, gap=16), self._meaning, gap=2)
         options = form(
             ("Format", formats),
             ("&Title", self.title),
-            ("Sections", self._sections),
-            ("File", self.destination),
+            ("Secti&ons", self._sections),
+            ("Fil&e", self.destination),
         )
         options.setVerticalSpacing(12)
         self.lay_out(options)

@@ -10,12 +10,13 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QToolButton
 
 from core.project import Project
-from core.teaching.facts import Scene
-from core.teaching.lesson import Lesson
-from core.teaching.workings import Topic
+from core.teaching.lessons.facts import Scene
+from core.teaching.lessons.lesson import Lesson
+from core.teaching.workings.topics import Topic
 from gui import theme
+from gui.jobs import Runner
 from gui.learn.lesson_panel import LessonPanel
-from gui.learn.working_view import WorkingWindow
+from gui.learn.working_view import Workings
 from gui.main_window import TABS, MainWindow
 from gui.widgets.controls import Switch
 from gui.widgets.labels import Elided
@@ -31,11 +32,13 @@ class LessonDock(QDockWidget):
 
     left = Signal()
 
-    def __init__(self, window: MainWindow, working: WorkingWindow, home: MainWindow | None) -> None:
+    def __init__(
+        self, window: MainWindow, workings: Workings, runner: Runner, home: MainWindow | None
+    ) -> None:
         super().__init__(window)
-        self._window, self._working, self._home = window, working, home
+        self._window, self._workings, self._home = window, workings, home
         desk, opener = window.desk, window.desk.opener
-        self.panel = LessonPanel(self, desk.jobs.runner())
+        self.panel = LessonPanel(self, runner)
         self.panel.ended.connect(self.close)
         self.setWidget(self.panel)
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
@@ -49,7 +52,7 @@ class LessonDock(QDockWidget):
         bar.setContentsMargins(GAP, 4, GAP, 0)
         self.setTitleBarWidget(boxed(bar))
         self.toggleViewAction().setVisible(False)
-        for changed in (desk.document.changed, desk.view_changed, working.topic_changed):
+        for changed in (desk.document.changed, desk.view_changed, workings.topic_changed):
             changed.connect(self.panel.notice_change)
         self._before_replacing, self._open_project = opener.before_replacing, opener.open_project
         opener.before_replacing = partial(self._make_way, self._before_replacing)
@@ -81,7 +84,7 @@ class LessonDock(QDockWidget):
         return getattr(self._window.tab(name), "switch", None) if name else None
 
     def scene(self) -> Scene:
-        switch, topic = self._switch, self._working.topic
+        switch, topic = self._switch, self._workings.topic
         return Scene(
             self._window.desk.document.project,
             self._window.tab_name.lower(),
@@ -100,9 +103,9 @@ class LessonDock(QDockWidget):
             if scene.view in views:
                 switch.setCurrentIndex(views.index(scene.view))
         if not scene.working:
-            self._working.close()
+            self._workings.close()
         elif scene.working != now.working:
-            self._working.open_topic(Topic(scene.working))
+            self._workings.open_topic(Topic(scene.working))
 
     def _put(self, project: Project) -> None:
         """As other data would be, so that a step that has been saved is never saved over."""
@@ -126,7 +129,7 @@ class LessonDock(QDockWidget):
     def _leave(self) -> None:
         window, opener = self._window, self._window.desk.opener
         self.panel.stop()
-        self._working.close()
+        self._workings.close()
         opener.before_replacing, opener.open_project = self._before_replacing, self._open_project
         self._put(Project())
         window.desk.is_scratch = False

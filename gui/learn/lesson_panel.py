@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError, Progress
 from core.teaching.answers import Mark
-from core.teaching.facts import Scene
-from core.teaching.lesson import Lesson, Step
+from core.teaching.lessons.facts import Scene
+from core.teaching.lessons.lesson import Lesson, Step
 from gui.jobs import Runner
 from gui.learn.step_card import StepCard
 from gui.widgets.controls import button

@@ -1,24 +1,26 @@
 """The Learn menu. What it opens is imported on first use, to keep it off the way to the window."""
 
+import tomllib
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu
 
 import resources
 from core.errors import Progress
+from gui.dialogs.files import ask_to_open
 from gui.main_window import MainWindow
 from gui.widgets.labels import no_mnemonic
 
 if TYPE_CHECKING:
-    from core.teaching.facts import Scene
-    from core.teaching.lesson import Lesson
+    from core.teaching.lessons.facts import Scene
+    from core.teaching.lessons.lesson import Lesson
     from gui.learn.lesson_dock import LessonDock
     from gui.learn.practice_window import PracticeWindow
-    from gui.learn.working_view import WorkingWindow
+    from gui.learn.working_view import Workings
 
 # What "Show the working" opens on each tab, where no metric has been picked.
 _USUAL_TOPICS = {"ROC": "roc", "Compare": "wilcoxon"}
@@ -44,8 +46,7 @@ class Learn(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self.menu, self._new_window = window, menu, new_window
-        self._runner = window.desk.jobs.runner()
-        self._working: WorkingWindow | None = None
+        self._runner, self._lesson_runner = window.desk.jobs.runner(), window.desk.jobs.runner()
         self.practice: PracticeWindow | None = None
         self.dock: LessonDock | None = None
         self._after_lessons = menu.addAction("&Open a lesson…", self._choose_lesson)
@@ -59,28 +60,30 @@ class Learn(QObject):
         window.desk.working_wanted.connect(self.show_working)
 
     def _list_lessons(self) -> None:
-        from core.teaching.lesson import read_lesson
-
         if self.menu.actions()[0] is not self._after_lessons:
             return
         for number, path in enumerate(shipped_lessons(), 1):
-            title = f"Lesson &{number}: {no_mnemonic(read_lesson(path).title)}"
+            # Only the title: checking a whole lesson would load most of the program.
+            own = tomllib.loads(path.read_text(encoding="utf-8"))["title"]
+            title = f"Lesson &{number}: {no_mnemonic(own)}"
             action = self.menu.addAction(title, partial(self.open_lesson, path))
             self.menu.insertAction(self._after_lessons, action)
         self.menu.insertSeparator(self._after_lessons)
 
     def _choose_lesson(self) -> None:
-        dialog = QFileDialog(self._window, "Open a lesson", "", "Lessons (*.toml);;All files (*)")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.open_lesson(Path(name)))
-        dialog.open()
+        ask_to_open(
+            self._window,
+            "Open a lesson",
+            "Lessons",
+            [".toml"],
+            lambda own: self.open_lesson(own[0]),
+        )
 
     def open_lesson(self, path: Path) -> None:
         """A lesson with a mistake in it changes nothing."""
 
         def prepare(progress: Progress) -> "tuple[Lesson, Scene]":
-            from core.teaching.lesson import opening_scene, read_lesson
+            from core.teaching.lessons.lesson import opening_scene, read_lesson
 
             lesson = read_lesson(path)
             return lesson, opening_scene(lesson, progress)
@@ -100,7 +103,7 @@ class Learn(QObject):
         from gui.learn.lesson_dock import LessonDock
 
         if self.dock is None:
-            self.dock = LessonDock(self._window, self.working, home)
+            self.dock = LessonDock(self._window, self.workings, self._lesson_runner, home)
             self.dock.left.connect(self._forget_dock)
             self._to_lesson.setEnabled(True)
         lessons = shipped_lessons()
@@ -117,18 +120,17 @@ class Learn(QObject):
         if self.dock:
             self.dock.panel.take_focus()
 
-    @property
-    def working(self) -> "WorkingWindow":
-        from gui.learn.working_view import WorkingWindow
+    @cached_property
+    def workings(self) -> "Workings":
+        from gui.learn.working_view import Workings
 
-        self._working = self._working or WorkingWindow(self._window)
-        return self._working
+        return Workings(self._window)
 
     def show_working(self, key: str, name: str = "", other: str = "") -> None:
-        from core.teaching.workings import Topic
+        from core.teaching.workings.topics import Topic
 
         # The ROC tab's metrics are those of the positive class against all the others.
-        self.working.open_topic(Topic(key, name, other, self._window.tab_name == "ROC"))
+        self.workings.open_topic(Topic(key, name, other, self._window.tab_name == "ROC"))
 
     def _show_usual_working(self) -> None:
         self.show_working(_USUAL_TOPICS.get(self._window.tab_name, "accuracy"))
@@ -137,5 +139,9 @@ class Learn(QObject):
         from gui.learn.practice_window import PracticeWindow
 
         if self.practice is None:
-            self.practice = PracticeWindow(self._window, self._window.desk.jobs.runner())
+            self.practice = PracticeWindow(self._window)
+            self.practice.finished.connect(self._forget_practice)
         self.practice.bring_up()
+
+    def _forget_practice(self) -> None:
+        self.practice = None

@@ -1,4 +1,4 @@
-"""Shows a page from core.teaching.pages in the screen's colours and text size."""
+"""Shows a page from core.teaching in the screen's colours and text size."""
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QTextBrowser

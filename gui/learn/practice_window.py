@@ -5,31 +5,36 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from core.errors import Progress
 from core.saving.files import write_file
+from core.saving.names import unused_path
 from core.teaching.answers import Mark
-from core.teaching.exercise import Question
-from core.teaching.pages import MOST_VARIANTS, exercise_html, sheet_pages
-from core.teaching.practice import KINDS, LARGEST_NUMBER, exercise
+from core.teaching.practice.exercise import Question
+from core.teaching.practice.kinds import KINDS, LARGEST_NUMBER, exercise
+from core.teaching.practice.pages import MOST_VARIANTS, exercise_html, sheet_pages
 from core.text import counted
 from gui import theme
-from gui.jobs import Runner
+from gui.dialogs.files import ask_to_save, usual_folder
+from gui.jobs import Jobs
 from gui.learn.feedback import FeedbackLabel
 from gui.learn.page_view import PageView
 from gui.learn.printing import as_pdf
 from gui.learn.side_window import SideWindow
 from gui.learn.working_view import WorkingPane
+from gui.widgets.activity import Activity
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Text
 from gui.widgets.layouts import GAP, boxed, column, labelled, row, split
-from gui.widgets.messages import Notice, Tone
+from gui.widgets.messages import Notice
 
 # Short enough to read out to a class.
 _LARGEST_FRESH_NUMBER = 9999
+# The settings that bring the same exercise back.
+_KIND, _NUMBER = "practice/kind", "practice/number"
 
 
 class AnswerRow:
@@ -56,12 +61,14 @@ class AnswerRow:
 
 
 class PracticeWindow(SideWindow):
-    def __init__(self, parent: QWidget, printer: Runner) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Practice")
-        self._printer = printer
-        printer.cancelled.connect(lambda: self._tell(""))
+        self.jobs, kept = Jobs(self), QSettings().value
+        self._printer = self.jobs.runner()
+        self.finished.connect(self._closed)
         self.kind = Choice("Kind of exercise", 14)
-        self.kind.offer({key: kind.name for key, kind in KINDS.items()}, next(iter(KINDS)))
+        last_kind = kept(_KIND) if kept(_KIND) in KINDS else next(iter(KINDS))
+        self.kind.offer({key: kind.name for key, kind in KINDS.items()}, last_kind)
         self.number = QSpinBox(minimum=1, maximum=LARGEST_NUMBER)
         self.number.setKeyboardTracking(False)
         self.number.setAccessibleName("Number of the exercise")
@@ -80,20 +87,24 @@ class PracticeWindow(SideWindow):
         self.notice = Notice("accent")
         self._answers = QWidget()
         self._lay_out()
-        self.number.setValue(random.randint(1, _LARGEST_FRESH_NUMBER))
+        self.number.setValue(int(str(kept(_NUMBER, random.randint(1, _LARGEST_FRESH_NUMBER)))))
         self.kind.on_choice(lambda _: self._set_exercise())
         self.number.valueChanged.connect(self._set_exercise)
         self._set_exercise()
 
     def _lay_out(self) -> None:
         top = row(
-            *(labelled("&Exercise", self.kind), labelled("N&umber", self.number), self.another),
-            *(None, labelled("&Variants", self.variants), self.print_button),
+            labelled("&Exercise", self.kind),
+            labelled("N&umber", self.number),
+            self.another,
+            None,
+            labelled("&Variants", self.variants),
+            self.print_button,
         )
         checking = row(self.score, self.check_button, grow=self.score)
         self._left = column(self.page, self._answers, checking, grow=self.page)
         sides = split(Qt.Orientation.Horizontal, (boxed(self._left), 6), (self.pane, 7))
-        self.setLayout(column(top, self.notice, sides, grow=sides, margin=GAP))
+        self.setLayout(column(top, Activity(self.jobs), self.notice, sides, grow=sides, margin=GAP))
         room = self.screen().availableGeometry()
         width, height = theme.em(self, 74), theme.em(self, 42)
         self.resize(min(width, room.width() - 40), min(height, room.height() - 70))
@@ -153,38 +164,37 @@ class PracticeWindow(SideWindow):
         for working in self.working_buttons:
             working.setEnabled(True)
         # A question that has not been tried keeps its answer to itself.
-        tried = [own for own, mark in zip(self.rows, marks, strict=True) if mark is Mark.RIGHT]
+        right = [own for own, mark in zip(self.rows, marks, strict=True) if mark is Mark.RIGHT]
         wrong = [own for own, mark in zip(self.rows, marks, strict=True) if mark is Mark.WRONG]
-        if shown := wrong[:1] or tried[-1:]:
+        if shown := wrong[:1] or right[-1:]:
             self._show_working(shown[0].question)
 
     def _show_working(self, question: Question) -> None:
         self.pane.present(self.exercise.working(question))
 
     def _print(self) -> None:
-        dialog = QFileDialog(self, "Print to PDF", "", "PDF files (*.pdf)")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("pdf")
-        dialog.selectFile(f"{self.kind.value}-{self.number.value()}.pdf")
-        dialog.fileSelected.connect(self._write_sheet)
-        dialog.open()
+        name = f"{KINDS[self.kind.value].name} {self.number.value()}"
+        suggested = unused_path(usual_folder(), name, ".pdf")
+        ask_to_save(self, "Print to PDF", "PDF", suggested, self._write_sheet)
 
-    def _write_sheet(self, name: str) -> None:
+    def _write_sheet(self, path: Path) -> None:
         kind, first, family = self.kind.value, self.number.value(), self.font().family()
         numbers = range(first, min(first + self.variants.value(), LARGEST_NUMBER + 1))
-        written = f"Wrote {counted(len(numbers), 'variant')} and the answer key to {name}."
+        written = f"Wrote {counted(len(numbers), 'variant')} and the answer key to {path}."
 
         def write(progress: Progress) -> None:
             pages = sheet_pages(kind, numbers)
-            write_file(Path(name), as_pdf(pages, KINDS[kind].name, family, progress))
+            write_file(path, as_pdf(pages, KINDS[kind].name, family, progress))
 
-        self._tell("Printing…")
+        self.notice.say("")
         self._printer.start(
-            write, lambda _: self._tell(written), lambda error: self._tell(str(error), "error")
+            write,
+            lambda _: self.notice.say(written, tone="accent"),
+            lambda error: self.notice.say(str(error), tone="error"),
+            "Printing",
         )
 
-    def _tell(self, text: str, tone: Tone = "accent") -> None:
-        self.notice.tone = tone
-        self.notice.say(text)
-        self.notice.update()
+    def _closed(self) -> None:
+        self.jobs.close()
+        QSettings().setValue(_KIND, self.kind.value)
+        QSettings().setValue(_NUMBER, self.number.value())

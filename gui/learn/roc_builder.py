@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from core.teaching.roc_working import step_chart
-from core.teaching.working import RocStep, Working
+from core.teaching.workings.roc import step_chart
+from core.teaching.workings.working import RocStep, Working
 from gui import theme
 from gui.plots.chart_view import ChartView
 from gui.widgets.controls import button

@@ -1,4 +1,4 @@
-"""A window beside the main one. It is not modal, and has the same keys for the size of text."""
+"""A window beside the main one: not modal, freed when closed, with the same keys for text size."""
 
 from functools import partial
 
@@ -12,6 +12,7 @@ class SideWindow(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        self.finished.connect(self.deleteLater)
         for keys, steps in (("Ctrl++", 1), ("Ctrl+=", 1), ("Ctrl+-", -1)):
             shortcut = QShortcut(QKeySequence(keys), self)
             shortcut.activated.connect(partial(appearance.step_text_size, steps))

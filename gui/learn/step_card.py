@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QRadioButton, QWidget
 
 from core.teaching.answers import Feedback, Mark
-from core.teaching.lesson import Step
-from core.teaching.pages import prose
+from core.teaching.lessons.lesson import Step
+from core.teaching.markup import prose
 from gui.learn.feedback import FeedbackLabel
 from gui.widgets.controls import button
 from gui.widgets.labels import Text

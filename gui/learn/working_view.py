@@ -1,14 +1,16 @@
 """Shows a working, and the window in which one follows the project as it changes."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QSplitter
 
 from core.errors import InputError
-from core.teaching.pages import paragraph, working_html
-from core.teaching.working import Working
-from core.teaching.workings import TOPICS, Topic, working_of
+from core.teaching.markup import paragraph
+from core.teaching.workings.page import working_html
+from core.teaching.workings.topics import TOPICS, Topic, working_of
+from core.teaching.workings.working import Working
 from gui import theme
 from gui.learn.page_view import PageView
 from gui.learn.roc_builder import RocBuilder
@@ -30,6 +32,10 @@ class WorkingPane(QSplitter):
         self.addWidget(self.page)
         self.setSizes([7000, 3000])
         self.builder.hide()
+        # Not by disabling it, which would take the keyboard away.
+        self._fade = QGraphicsOpacityEffect(self, opacity=0.4)
+        self.setGraphicsEffect(self._fade)
+        self._ready()
 
     def present(self, working: Working) -> None:
         same_topic = self.working is not None and self.working.title == working.title
@@ -38,45 +44,44 @@ class WorkingPane(QSplitter):
             self.builder.present(working)
         self.builder.setVisible(bool(working.steps))
         self.page.show_page(working_html(working), keep_place=same_topic)
+        self._ready()
+        if working.steps and not same_topic and self.window().focusWidget() is self.page:
+            self.builder.table.setFocus()
+
+    def take_focus(self) -> None:
+        (self.builder.table if self.builder.isVisible() else self.page).setFocus()
 
     def say(self, text: str) -> None:
         """In place of a working."""
         self.working = None
         self.builder.hide()
         self.page.show_page(paragraph(text, "quiet"))
+        self._ready()
+
+    def refuse(self, error: InputError) -> None:
+        self.say(str(error))
+
+    def wait(self) -> None:
+        """The last numbers stay in view, faded, so that they neither flicker nor pass for new."""
+        self._fade.setEnabled(True)
+
+    def _ready(self) -> None:
+        self._fade.setEnabled(False)
 
 
 class WorkingWindow(SideWindow):
-    """A count or a threshold can be changed while its working is in view."""
-
-    topic_changed = Signal()
-
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "Show the working")
-        self.topic: Topic | None = None
         self._area = window.centralWidget() or window
-        self._document, self._runner = window.desk.document, window.desk.jobs.runner()
         self.pane, self.topics = WorkingPane(), Choice("Metric or test", 24)
-        self.topics.on_choice(
-            lambda key: self.open_topic(replace(self.topic or Topic(key), key=key))
-        )
-        self.close_button = button("Close", self.reject)
-        top = row(labelled("&Working of", self.topics), None, self.close_button)
+        top = row(labelled("&Working of", self.topics), None, button("Close", self.reject))
         self.setLayout(column(top, self.pane, grow=self.pane, margin=GAP))
-        self._document.changed.connect(self._refresh)
-        self._runner.started.connect(self._waiting)
-        self._runner.cancelled.connect(lambda: self._refuse(InputError("Cancelled.")))
-        self.finished.connect(self._closed)
 
-    def open_topic(self, topic: Topic) -> None:
-        self.topic = topic
-        self.topics.offer(TOPICS, topic.key)
-        self._refresh()
-        if not self.isVisible() or topic.key == "roc":
-            self._place(_ROC_WIDTH if topic.key == "roc" else _WIDTH)
+    def show_topic(self, key: str) -> None:
+        self.topics.offer(TOPICS, key)
+        if not self.isVisible() or key == "roc":
+            self._place(_ROC_WIDTH if key == "roc" else _WIDTH)
         self.bring_up()
-        (self.pane.builder.table if topic.key == "roc" else self.pane.page).setFocus()
-        self.topic_changed.emit()
 
     def _place(self, lines: int) -> None:
         """Over the right of the tabs, which leaves the matrix or plot in view, and any lesson."""
@@ -87,31 +92,55 @@ class WorkingWindow(SideWindow):
         corner = area.mapToGlobal(area.rect().bottomRight())
         self.move(corner.x() - width - GAP, corner.y() - height - theme.em(self, 2))
 
+
+class Workings(QObject):
+    """Keeps the open topic's working up to date, in a window that exists only while it is open."""
+
+    topic_changed = Signal()
+
+    def __init__(self, main: MainWindow) -> None:
+        super().__init__(main)
+        self.topic: Topic | None = None
+        self.window: WorkingWindow | None = None
+        self._main, self._runner = main, main.desk.jobs.runner()
+        main.desk.document.changed.connect(self._refresh)
+        self._runner.cancelled.connect(self._cancelled)
+
+    def open_topic(self, topic: Topic) -> None:
+        if self.window is None:
+            self.window = WorkingWindow(self._main)
+            self.window.topics.on_choice(self._choose)
+            self.window.finished.connect(self._closed)
+        self.topic = topic
+        self.window.show_topic(topic.key)
+        self.window.pane.take_focus()
+        self._refresh()
+        self.topic_changed.emit()
+
+    def _choose(self, key: str) -> None:
+        """The keyboard stays on the list, so that the arrow keys go through the topics."""
+        if self.topic and self.window:
+            self.open_topic(replace(self.topic, key=key))
+            self.window.topics.setFocus()
+
+    def close(self) -> None:
+        if self.window:
+            self.window.reject()
+
     def _refresh(self) -> None:
-        if (topic := self.topic) is None:
+        if self.topic is None or self.window is None:
             return
-        project = self._document.project
-        self._runner.start(
-            lambda progress: working_of(project, topic, progress),
-            self._present,
-            self._refuse,
-            "Writing out the working",
-        )
+        pane = self.window.pane
+        work = partial(working_of, self._main.desk.document.project, self.topic)
+        self._runner.start(work, pane.present, pane.refuse, "Writing out the working")
+        if self._runner.job:
+            pane.wait()
 
-    def _waiting(self) -> None:
-        # The last numbers stay in view, greyed, so that they neither flicker nor pass for new.
-        self.pane.setEnabled(False)
-
-    def _present(self, working: Working) -> None:
-        self.pane.setEnabled(True)
-        self.pane.present(working)
-
-    def _refuse(self, error: InputError) -> None:
-        self.pane.setEnabled(True)
-        self.pane.say(str(error))
+    def _cancelled(self) -> None:
+        if self.window:
+            self.window.pane.say("Cancelled.")
 
     def _closed(self) -> None:
-        self.topic = None
+        self.topic = self.window = None
         self._runner.drop()
-        self.pane.say("")
         self.topic_changed.emit()

@@ -1,5 +1,6 @@
 """Figures and reports, made through the window and the command line and read by other programs."""
 
+import gc
 import os
 import re
 import shutil
@@ -47,6 +48,12 @@ def pdf_text(path, *options):
 def svg_texts(svg):
     texts = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
     return [(text.text or "").replace("\u200e", "").strip() for text in texts]
+
+
+def widgets_alive():
+    """pyqtgraph's unused menus have no parent, and go at the next collection."""
+    gc.collect()
+    return len(QApplication.allWidgets())
 
 
 def awkward():
@@ -108,9 +115,9 @@ def test_the_figure_goes_to_the_clipboard(opened):
 
 
 def test_an_export_leaves_no_widget_behind(opened):
-    before = len(QApplication.allWidgets())
+    before = widgets_alive()
     opened.keys("Ctrl+E", "Return")
-    assert opened.dialog is None and len(QApplication.allWidgets()) == before
+    assert opened.dialog is None and widgets_alive() == before
 
 
 def test_a_band_in_the_legend_does_not_tint_the_plot():

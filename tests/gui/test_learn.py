@@ -7,11 +7,12 @@ import shiboken6
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from core.metrics.table import METRICS
-from core.teaching.practice import exercise
+from core.teaching.practice.kinds import exercise
 from gui import appearance
 from gui.learn.menu import learn_of
 from gui.main_window import MainWindow
 from tests.gui.driver import Driver, shown
+from tests.gui.test_export import widgets_alive
 from tests.gui.test_learn_lessons import Student, no_pause  # noqa: F401
 
 SCORES = "class,model\n1,0.9\n1,0.8\n0,0.7\n1,0.3\n0,0.2\n"
@@ -28,7 +29,7 @@ def you(app):
 
 def last_line(you):
     """As it stands on the page: the last "= value" above the first heading or table."""
-    pane = you.learn.working.pane
+    pane = you.learn.workings.window.pane
     assert pane.isVisible()
     assert re.search(rf"=\s+{re.escape(pane.working.result)}\s", pane.page.toPlainText())
     return pane.working.result
@@ -45,7 +46,7 @@ def test_every_metric_of_the_matrix_tab_opens_a_working_that_ends_in_its_value(a
     assert len(shown(table)) == len(METRICS)
     for row, (name, value, *_) in enumerate(shown(table)):
         app.click_cell(table, row, 0, double=True)
-        assert (you.learn.working.pane.working.title, last_line(you)) == (name, value)
+        assert (you.learn.workings.window.pane.working.title, last_line(you)) == (name, value)
 
 
 @pytest.mark.parametrize("text", [SCORES, THREE_CLASSES])
@@ -73,20 +74,40 @@ def test_the_working_follows_the_threshold_and_says_what_it_lacks(app, you):
     you.to_main_window()
     app.enter(app.tab.point.threshold, "0.85")
     assert last_line(you) == "0.333"
-    app.choose(you.learn.working.topics, "AUC")
+    app.choose(you.learn.workings.window.topics, "AUC")
     assert last_line(you) == "0.833"
-    app.choose(you.learn.working.topics, "Friedman test")
-    assert "two or more models" in you.learn.working.pane.page.toPlainText()
+    app.choose(you.learn.workings.window.topics, "Friedman test")
+    assert "two or more models" in you.learn.workings.window.pane.page.toPlainText()
 
 
 def test_the_curve_is_built_with_the_arrow_keys(app, you):
     app.open(SCORES)
     app.menu(you.learn.menu, "Show the working…")
-    builder = you.learn.working.pane.builder
+    builder = you.learn.workings.window.pane.builder
     app.keys("Down", "Down", "Down")
     assert builder.sentence.text() == "Threshold 0.7 takes in 1 negative: go right 1/2."
     point = builder.plot.chart.layers[-1]
     assert (point.x[0], point.y[0]) == (0.5, 2 / 3)
+
+
+@pytest.mark.parametrize("item", ["Show the working…", "Practice…"])
+def test_a_window_is_freed_when_it_closes(app, you, item):
+    app.open(SCORES)
+    before = widgets_alive()
+    app.menu(you.learn.menu, item)
+    app.keys("Escape")
+    assert app.dialog is None and widgets_alive() == before
+    app.menu(you.learn.menu, item)
+    assert app.dialog.isVisible()
+
+
+def test_the_arrow_keys_go_through_the_topics(app, you):
+    app.open(SCORES)
+    you.learn.show_working("accuracy")
+    app.wait()
+    app.dialog.topics.setFocus()
+    app.keys("Down", "Down")
+    assert app.dialog.pane.working.title == "Error rate"
 
 
 def test_a_lesson_leaves_open_work_alone_in_its_own_window(app, you):
@@ -207,6 +228,12 @@ def test_practice_checks_the_answers_and_shows_the_working_of_a_wrong_one(app, y
     assert window.pane.working.result == "0.791"
     app.click(window.another)
     assert window.number.value() != 3 and window.pane.working is None
+
+
+def test_practice_opens_where_it_was_left(app, you):
+    practice(app, you, "Kappa", 41).reject()
+    app.menu(you.learn.menu, "Practice…")
+    assert (app.dialog.kind.currentText(), app.dialog.number.value()) == ("Kappa", 41)
 
 
 def test_practice_takes_a_choice_as_an_answer(app, you):

@@ -128,7 +128,7 @@ def roc_space(you, app):
 
 def roc_curve(you, app):
     yield you.answer("0.3")
-    builder = you.learn.working.pane.builder
+    builder = you.learn.workings.window.pane.builder
     for _ in range(6):
         app.click(builder.forward)
     assert builder.sentence.text().startswith("Threshold 0.54 ")

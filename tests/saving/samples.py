@@ -20,6 +20,7 @@ from core.experiment.setup import Learner, Remedy, Scheme, Setup, Validation
 from core.metrics.confusion import Confusion
 from core.project import Project
 from core.reading.choices import Choices
+from core.reading.digest import Digest
 from core.reading.importer import file_source, interpret, text_source
 
 AWKWARD = ("<b>x</b>", "=1+1", "50%_a&b", "שלום עולם")
@@ -164,6 +165,8 @@ def snapshot(value):
         return [(key, snapshot(each)) for key, each in value.items()]
     if isinstance(value, list | tuple):
         return [snapshot(each) for each in value]
+    if isinstance(value, Digest):
+        return value.sha256
     if isinstance(value, InputError):
         return str(value), value.flag
     plain = str | int | float | np.number | np.bool_ | frozenset | range | Path | Enum | None

@@ -12,8 +12,8 @@ from core.comparison.settings import Test as Kind
 from core.data import Design
 from core.errors import InputError
 from core.report import comparison_sheets
-from core.teaching.pages import working_html
-from core.teaching.workings import TEST_TOPICS, Topic, working_of
+from core.teaching.workings.page import working_html
+from core.teaching.workings.topics import TEST_TOPICS, Topic, working_of
 from core.text import p_equals
 from tests.teaching.arithmetic import check_arithmetic
 from tests.teaching.samples import C1, C2, on_cases, tabled

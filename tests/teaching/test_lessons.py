@@ -6,10 +6,10 @@ import resources
 from core.errors import InputError
 from core.project import Project
 from core.teaching.answers import Mark
-from core.teaching.facts import FACTS, TABS, VIEWS, Scene
-from core.teaching.lesson import opening_scene, read_lesson
-from core.teaching.pages import prose
-from core.teaching.workings import TOPICS
+from core.teaching.lessons.facts import FACTS, TABS, VIEWS, Scene
+from core.teaching.lessons.lesson import opening_scene, read_lesson
+from core.teaching.markup import prose
+from core.teaching.workings.topics import TOPICS
 from tests.support import ROOT
 
 SHIPPED = sorted((resources.FOLDER / "lessons").glob("*.toml"))

@@ -8,8 +8,8 @@ from sklearn import metrics as reference
 from core.errors import InputError
 from core.report.forms import as_text
 from core.teaching.answers import Mark, check_number
-from core.teaching.pages import sheet_pages
-from core.teaching.practice import KINDS, exercise
+from core.teaching.practice.kinds import KINDS, exercise
+from core.teaching.practice.pages import sheet_pages
 from tests.teaching.arithmetic import check_arithmetic
 
 NUMBERS = range(1, 31)

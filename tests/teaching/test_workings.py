@@ -16,9 +16,9 @@ from core.project import Project
 from core.report.curve_sheets import models_sheet
 from core.report.matrix_sheets import metrics_sheet
 from core.report.sheet import number_cell
-from core.teaching.cautions import CAUTIONS
-from core.teaching.pages import working_html
-from core.teaching.workings import MATRIX_TOPICS, SCORE_TOPICS, TOPICS, Topic, working_of
+from core.teaching.workings.cautions import CAUTIONS
+from core.teaching.workings.page import working_html
+from core.teaching.workings.topics import MATRIX_TOPICS, SCORE_TOPICS, TOPICS, Topic, working_of
 from core.text import fixed
 from tests.teaching.arithmetic import check_arithmetic
 from tests.teaching.samples import THREE_CLASSES, scored, typed

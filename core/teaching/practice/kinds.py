@@ -20,9 +20,9 @@ from core.project import Project
 from core.report.matrix_sheets import grid_sheet
 from core.report.sheet import Cell, Sheet
 from core.teaching.answers import RATE_TOLERANCE
-from core.teaching.exercise import Dice, Exercise, Question
-from core.teaching.working import term_cell
-from core.teaching.workings import Topic
+from core.teaching.practice.exercise import Dice, Exercise, Question
+from core.teaching.workings.topics import Topic
+from core.teaching.workings.working import term_cell
 from core.text import amount, fixed, percent
 
 LARGEST_NUMBER = 999_999
@@ -172,7 +172,7 @@ def _wilcoxon(dice: Dice) -> Exercise:
     # Here, so that listing the kinds does not load the tests' distributions.
     from core.analysis.verdicts import verdict_of
     from core.comparison.wilcoxon import critical_values
-    from core.teaching.wilcoxon_working import critical_table
+    from core.teaching.workings.wilcoxon import critical_table
 
     while True:
         results = _error_rates(dice)

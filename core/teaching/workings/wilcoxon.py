@@ -17,14 +17,14 @@ from core.comparison.wilcoxon import (
 )
 from core.data import Floats
 from core.report.sheet import Cell, Sheet
-from core.teaching.pair_tables import (
+from core.teaching.workings.pair_tables import (
     differences_table,
     p_lines,
     pair_working,
     sign_cells,
     values_of,
 )
-from core.teaching.working import (
+from core.teaching.workings.working import (
     MOST_ROWS,
     MOST_TERMS,
     Line,

@@ -15,8 +15,8 @@ from core.curves.hull import Hull
 from core.curves.steps import Steps, standardised
 from core.metrics.value import Value
 from core.report.sheet import Cell, Sheet, number_cell
-from core.teaching.cautions import CAUTIONS
-from core.teaching.working import (
+from core.teaching.workings.cautions import CAUTIONS
+from core.teaching.workings.working import (
     MOST_ROWS,
     MOST_TERMS,
     Line,
@@ -159,16 +159,18 @@ def _eer(one: Assessment, curve: Curve, eer: float) -> _Written:
     rows, rates = [], []
     for name, threshold in zip(("1: before", "2: at or past"), curve.eer_bracket, strict=True):
         fpr, tpr = curve.rates(threshold)
-        rates.append((term(fpr), term(1 - tpr)))
-        cells = [Cell(curve.threshold_text(threshold), threshold), *map(term_cell, (fpr, 1 - tpr))]
+        rates.append((fpr, 1 - tpr))
+        cells = [Cell(curve.threshold_text(threshold), threshold), *map(term_cell, rates[-1])]
         rows.append([Cell(name), *cells])
     (fpr1, fnr1), (fpr2, fnr2) = rates
+    a, b = term(round(fnr1 - fpr1, 12)), term(round(fpr2 - fnr2, 12))
+    filled = f"({term(fpr1)} × {b} + {term(fpr2)} × {a}) / ({a} + {b})"
     fpr, tpr = curve.rates(curve.eer_threshold)
     return _Written(
-        ["(FPR₁ × b + FPR₂ × a) / (a + b)", _crossing(curve)],
+        ["(FPR₁ × b + FPR₂ × a) / (a + b)", filled],
         [
-            Line("a", f"{fnr1} − {fpr1}", "FNR₁ − FPR₁: the gap before the crossing"),
-            Line("b", f"{fpr2} − {fnr2}", "FPR₂ − FNR₂: the gap after it"),
+            Line("a", f"{term(fnr1)} − {term(fpr1)}", "FNR₁ − FPR₁: the gap before the crossing"),
+            Line("b", f"{term(fpr2)} − {term(fnr2)}", "FPR₂ − FNR₂: the gap after it"),
         ],
         [Sheet("The two points around FPR = FNR", ["Point", "Threshold", "FPR", "FNR"], rows)],
         [
@@ -178,12 +180,6 @@ def _eer(one: Assessment, curve: Curve, eer: float) -> _Written:
         f"The nearest real threshold is {curve.threshold_text(curve.eer_threshold)}, with FPR "
         f"{fixed(fpr)} and FNR {fixed(1 - tpr)}.",
     )
-
-
-def _crossing(curve: Curve) -> str:
-    (fpr1, tpr1), (fpr2, tpr2) = map(curve.rates, curve.eer_bracket)
-    a, b = term(round(1 - tpr1 - fpr1, 12)), term(round(fpr2 + tpr2 - 1, 12))
-    return f"({term(fpr1)} × {b} + {term(fpr2)} × {a}) / ({a} + {b})"
 
 
 def _partial_auc(one: Assessment, curve: Curve, area: float) -> _Written:

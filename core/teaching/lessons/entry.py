@@ -90,11 +90,9 @@ class Entry:
 
 def _as_typed(value: object) -> str:
     """Typed as a count, 1.125 would be a thousand and more. In TOML it never is."""
-    return (
-        f"{value:.4f}"
-        if isinstance(value, float) and could_be_thousands(str(value))
-        else str(value)
-    )
+    if isinstance(value, float) and could_be_thousands(str(value)):
+        return f"{value:.4f}"
+    return str(value)
 
 
 def _not_among(word: str, options: Collection[str]) -> str:

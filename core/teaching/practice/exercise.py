@@ -8,8 +8,8 @@ from typing import TypeVar
 from core.project import Project
 from core.report.sheet import Sheet
 from core.teaching.answers import Feedback, check_choice, check_number
-from core.teaching.working import Working
-from core.teaching.workings import Topic, working_of
+from core.teaching.workings.topics import Topic, working_of
+from core.teaching.workings.working import Working
 
 T = TypeVar("T")
 

@@ -8,10 +8,10 @@ from core.comparison.settings import TEST_NAMES
 from core.errors import InputError, Progress, no_progress
 from core.metrics.table import METRICS
 from core.project import Project
-from core.teaching.matrix_workings import metric_working, per_class_working
-from core.teaching.roc_working import roc_working
-from core.teaching.score_workings import mean_auc_working, score_working, subject_of
-from core.teaching.working import Working
+from core.teaching.workings.matrices import metric_working, per_class_working
+from core.teaching.workings.roc import roc_working
+from core.teaching.workings.scores import mean_auc_working, score_working, subject_of
+from core.teaching.workings.working import Working
 from core.text import quoted
 
 MATRIX_TOPICS = {key: metric.name for key, metric in METRICS.items()} | {
@@ -48,7 +48,7 @@ def working_of(project: Project, topic: Topic, progress: Progress = no_progress)
     if topic.key in TEST_TOPICS:
         # Here, so that naming a topic does not load the tests' distributions.
         from core.analysis.verdicts import verdict_of
-        from core.teaching.comparison_workings import comparison_working
+        from core.teaching.workings.comparisons import comparison_working
 
         verdict = verdict_of(project, progress)
         return comparison_working(topic.key, verdict, topic.name, topic.other)

@@ -10,9 +10,9 @@ from core.comparison.paired import binomial_p
 from core.comparison.settings import BLOCK_NOUNS, Test
 from core.comparison.verdict import Pair, Verdict
 from core.report.sheet import Cell, Sheet
-from core.teaching.cautions import CAUTIONS
-from core.teaching.mean_tests import split_lines
-from core.teaching.pair_tables import (
+from core.teaching.workings.cautions import CAUTIONS
+from core.teaching.workings.mean_tests import split_lines
+from core.teaching.workings.pair_tables import (
     compared_on,
     differences_table,
     p_lines,
@@ -20,7 +20,7 @@ from core.teaching.pair_tables import (
     sign_cells,
     values_of,
 )
-from core.teaching.working import (
+from core.teaching.workings.working import (
     MOST_COLUMNS,
     MOST_ROWS,
     MOST_TERMS,
@@ -55,6 +55,7 @@ def sign_working(pair: Pair) -> Working:
 
 def _ranks_table(verdict: Verdict) -> Sheet:
     assert verdict.values is not None and verdict.ranks is not None
+    assert verdict.mean_ranks is not None
     values, ranks = verdict.values[:, :MOST_COLUMNS], verdict.ranks[:, :MOST_COLUMNS]
     rows = []
     for block, name in enumerate(verdict.block_names[:MOST_ROWS]):
@@ -65,11 +66,10 @@ def _ranks_table(verdict: Verdict) -> Sheet:
         title += f" (the first {MOST_COLUMNS} of {len(verdict.models)} models)"
     headers = [BLOCK_NOUNS[verdict.design].capitalize(), *verdict.models[:MOST_COLUMNS]]
     sheet = table(title, headers, rows, verdict.blocks)
-    totals = [
-        [Cell(name, strong=True), *(term_cell(number, strong=True) for number in numbers)]
-        for name, numbers in (("Rank sum", ranks.sum(axis=0)), ("Mean rank", ranks.mean(axis=0)))
-    ]
-    return Sheet(sheet.title, headers, [*rows, *totals])
+    totals = {"Rank sum": ranks.sum(axis=0), "Mean rank": verdict.mean_ranks[:MOST_COLUMNS]}
+    for name, numbers in totals.items():
+        rows.append([Cell(name, strong=True), *(term_cell(own, strong=True) for own in numbers)])
+    return Sheet(sheet.title, headers, rows)
 
 
 def _sizes(verdict: Verdict) -> list[Line]:

@@ -8,8 +8,8 @@ from core.edits.data import checked_name, opened
 from core.errors import InputError, Progress
 from core.project import Project
 from core.reading.choices import Choices, Kind, Source
-from core.teaching.entry import Entry
-from core.teaching.facts import counts_of
+from core.teaching.lessons.entry import Entry
+from core.teaching.lessons.facts import counts_of
 from resources.examples import EXAMPLES
 
 Load = Callable[[Progress], Project]

@@ -1,13 +1,15 @@
 """The workings of the tests that go by a difference of means: the t-tests, and those on cases."""
 
+from dataclasses import replace
+
 from scipy.special import chdtrc
 
 from core.comparison.settings import BLOCK_NOUNS, Test
 from core.comparison.verdict import Pair
 from core.curves.bootstrap import RESAMPLES
 from core.report.sheet import Cell, Sheet
-from core.teaching.pair_tables import differences_table, p_lines, pair_working, values_of
-from core.teaching.working import (
+from core.teaching.workings.pair_tables import differences_table, p_lines, pair_working, values_of
+from core.teaching.workings.working import (
     MOST_ROWS,
     MOST_TERMS,
     Line,
@@ -68,7 +70,16 @@ def corrected_t_working(pair: Pair) -> Working:
         "splits share training cases."
     )
     plain = _other_t(pair, Test.PAIRED_T, "Leaving out r, as SciPy's ttest_rel does,")
-    return _t_test(pair, Test.CORRECTED_T, meaning, plain)
+    working = _t_test(pair, Test.CORRECTED_T, meaning, plain)
+    if pair.p_cautious is None:
+        return working
+    adjusted = "adjusted " if len(pair.verdict.pairs) > 1 else ""
+    caution = (
+        "With test parts this small, a lead is proven only if the test also rejects with √(r / 2) "
+        f"= {term(pair.verdict.cautious_overlap)} in place of r, which allows for unstable "
+        f"learners. That gives {adjusted}{p_equals(pair.p_cautious)}."
+    )
+    return replace(working, conclusion=caution)
 
 
 def paired_t_working(pair: Pair) -> Working:

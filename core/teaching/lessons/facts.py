@@ -22,8 +22,8 @@ from core.labels import default_labels, find_label, label_key
 from core.metrics.confusion import Confusion, parse_cost, parse_count
 from core.metrics.table import METRICS
 from core.project import Project
-from core.teaching.entry import Entry
-from core.teaching.workings import TOPICS
+from core.teaching.lessons.entry import Entry
+from core.teaching.workings.topics import TOPICS
 from core.text import listed, quoted
 
 TABS = ("data", "matrix", "roc", "compare", "experiment")
@@ -122,9 +122,9 @@ def _positive(entry: Entry) -> Fact:
 
     def holds(project: Project) -> bool:
         classes = project.classes
-        return bool(classes) and label_key(classes[project.positive_in(classes)]) == label_key(
-            label
-        )
+        if not classes:
+            return False
+        return label_key(classes[project.positive_in(classes)]) == label_key(label)
 
     return _of_project(holds, lambda p: data.with_positive(p, find_label(label, p.classes)))
 
@@ -165,7 +165,11 @@ def _focus(entry: Entry) -> Fact:
             raise InputError(f"There is no model or matrix {quoted(name)}. There is {there}.")
         return replace(data.with_shown(project, name, True), focus=name)
 
-    return _of_project(lambda p: (one := Field(p).focus) is not None and one.name == name, make)
+    def holds(project: Project) -> bool:
+        one = Field(project).focus
+        return one is not None and one.name == name
+
+    return _of_project(holds, make)
 
 
 def _rule(entry: Entry) -> Fact:
@@ -231,10 +235,8 @@ def _run(entry: Entry) -> Fact:
         project, dataset = scene.project, scene.project.dataset
         if dataset is None:
             raise InputError("An experiment needs a data set. Load one first.")
-        costs, positive = (
-            project.costs.matrix(dataset.classes),
-            project.positive_in(dataset.classes),
-        )
+        costs = project.costs.matrix(dataset.classes)
+        positive = project.positive_in(dataset.classes)
         outcome = run_experiment(dataset, project.setup, costs, positive, progress)
         return replace(scene, project=experiment.with_experiment(project, *outcome))
 
@@ -261,8 +263,11 @@ def _ticked(kind: type[Learner | Remedy]) -> Callable[[Entry], Fact]:
 
 def _tuning(entry: Entry) -> Mapping[str, float]:
     """TOML reads knn.k = 1 as a table within a table."""
-    owners = entry.table().items()
-    return {f"{owner}.{k}": v.number() for owner, knobs in owners for k, v in knobs.table().items()}
+    tuning = {}
+    for owner, knobs in entry.table().items():
+        for knob, value in knobs.table().items():
+            tuning[f"{owner}.{knob}"] = value.number()
+    return tuning
 
 
 # In the order in which they are set up, whatever their order in the file.

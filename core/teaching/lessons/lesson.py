@@ -10,10 +10,10 @@ from core.analysis.contenders import Field
 from core.errors import InputError, Progress, no_progress
 from core.project import Project
 from core.teaching.answers import RATE_TOLERANCE, Feedback, Mark, check_choice, check_number
-from core.teaching.entry import Entry
-from core.teaching.facts import MEASURES, TABS, Fact, Scene, measure, read_facts
-from core.teaching.lesson_data import Load, read_load
-from core.teaching.workings import TOPICS
+from core.teaching.lessons.entry import Entry
+from core.teaching.lessons.facts import MEASURES, TABS, Fact, Scene, measure, read_facts
+from core.teaching.lessons.loads import Load, read_load
+from core.teaching.workings.topics import TOPICS
 from core.text import amount, parse_ratio, quoted
 
 LARGEST_FILE = 5_000_000

@@ -9,10 +9,11 @@ from core.comparison import words
 from core.comparison.settings import TEST_NAMES, Test
 from core.comparison.verdict import Pair, Verdict
 from core.errors import InputError
+from core.report.comparison_sheets import overall_conclusion
 from core.report.sheet import Cell, Sheet, number_cell
-from core.teaching import mean_tests, rank_tests
-from core.teaching.wilcoxon_working import wilcoxon_working
-from core.teaching.working import MOST_ROWS, Line, Working, table, term_cell
+from core.teaching.workings import mean_tests, rank_tests
+from core.teaching.workings.wilcoxon import wilcoxon_working
+from core.teaching.workings.working import MOST_ROWS, Line, Working, table, term_cell
 from core.text import amount, listed, p_value
 
 _WRITERS: dict[Test, Callable[[Pair], Working]] = {
@@ -80,12 +81,11 @@ def _of_all_models(key: str, verdict: Verdict) -> Working:
     if friedman is None:
         raise InputError("This test needs three or more models, compared over folds or data sets.")
     if key == "friedman":
-        working, p = rank_tests.friedman_working(verdict, friedman), friedman.p
-    elif friedman.f_p is None:
-        return rank_tests.iman_davenport_working(verdict, friedman)
+        working = rank_tests.friedman_working(verdict, friedman)
     else:
-        working, p = rank_tests.iman_davenport_working(verdict, friedman), friedman.f_p
-    decision = "Rejects: some of the models differ" if p <= verdict.alpha else "Does not reject"
-    if not verdict.independent_enough:
-        decision = words.NOT_VALID
+        working = rank_tests.iman_davenport_working(verdict, friedman)
+    p = friedman.p if key == "friedman" else friedman.f_p
+    if p is None:
+        return working
+    decision = overall_conclusion(verdict, p)
     return replace(working, conclusion=f"At α = {amount(verdict.alpha)}: {decision}.")

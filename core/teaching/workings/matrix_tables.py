@@ -6,7 +6,7 @@ from itertools import islice
 from core.metrics.table import METRICS, RATES, Tally
 from core.report.matrix_sheets import AXES
 from core.report.sheet import Cell, Sheet
-from core.teaching.working import MOST_COLUMNS, MOST_ROWS, fraction, table, term, term_cell
+from core.teaching.workings.working import MOST_COLUMNS, MOST_ROWS, fraction, table, term, term_cell
 from core.text import fixed
 
 # By whether the actual class, then the predicted one, is the positive class.

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from core.metrics.confusion import Outcomes
 from core.metrics.table import METRICS, RATES, Tally, average, micro_average
 from core.report.sheet import Cell, Sheet
-from core.teaching.cautions import CAUTIONS
-from core.teaching.matrix_tables import by_class_table, confusion_table, grid
-from core.teaching.working import (
+from core.teaching.workings.cautions import CAUTIONS
+from core.teaching.workings.matrix_tables import by_class_table, confusion_table, grid
+from core.teaching.workings.working import (
     MOST_TERMS,
     Line,
     Working,

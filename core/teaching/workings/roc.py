@@ -13,8 +13,16 @@ from core.metrics.confusion import Outcomes
 from core.metrics.value import Value
 from core.report.cut_offs import few_levels
 from core.report.sheet import Cell, Sheet, number_cell
-from core.teaching.cautions import CAUTIONS
-from core.teaching.working import MOST_ROWS, Line, RocStep, Working, solved, term, term_cell
+from core.teaching.workings.cautions import CAUTIONS
+from core.teaching.workings.working import (
+    MOST_ROWS,
+    Line,
+    RocStep,
+    Working,
+    solved,
+    term,
+    term_cell,
+)
 from core.text import counted, fixed
 
 _STRIDES_A_CLASS = 12

@@ -6,8 +6,8 @@ from core.comparison.settings import BLOCK_NOUNS, TEST_NAMES, Test
 from core.comparison.verdict import Pair, Verdict
 from core.data import Floats
 from core.report.sheet import Cell, Sheet
-from core.teaching.cautions import CAUTIONS
-from core.teaching.working import MOST_ROWS, Line, Working, table, term_cell
+from core.teaching.workings.cautions import CAUTIONS
+from core.teaching.workings.working import MOST_ROWS, Line, Working, table, term_cell
 from core.text import counted, p_value
 
 

@@ -1,0 +1,1 @@
+"""Lesson files: their steps, their data, and what a step sets up or waits for."""

@@ -1,0 +1,1 @@
+"""Exercises to do by hand, and their printed sheets."""

@@ -1,0 +1,1 @@
+"""Each metric and test written out, from its formula to the value that the tabs show."""
