@@ -16,6 +16,7 @@ from core.experiment.setup import Setup
 from core.labels import conventional_positive
 from core.metrics.confusion import Confusion, Costs
 from core.reading.choices import Reading
+from core.reading.digest import Digest
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,12 @@ class InputFile:
 
     name: str
     path: Path | None = None
-    sha256: str = ""
+    digest: str | Digest = ""
+
+    @property
+    def sha256(self) -> str:
+        """Not for the UI thread, since it may have yet to be worked out."""
+        return self.digest if isinstance(self.digest, str) else self.digest.sha256
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +78,7 @@ class Project:
     @property
     def input_files(self) -> list[InputFile]:
         sources = self.reading.sources if self.reading else ()
-        of_data = [InputFile(one.table.name, one.path, one.sha256) for one in sources]
+        of_data = [InputFile(one.table.name, one.path, one.digest) for one in sources]
         return [*of_data, *self.matrix_files]
 
     @property

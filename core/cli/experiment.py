@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
-from core.cli.inputs import project_of, read_files
+from core.cli.given_files import read_files
+from core.cli.inputs import project_of
 from core.comparison.verdict import known
 from core.data import DataSet, Floats
 from core.edits.experiment import with_experiment
@@ -140,7 +141,7 @@ def _read(options: Namespace) -> Reading:
     if any(map(is_project, options.files)):
         raise InputError("An experiment takes a data set, not a project.")
     try:
-        return read_files(options, Kind.DATASET, hashed=True).settled()
+        return read_files(options, Kind.DATASET).settled()
     except InputError as error:
         error.flag = error.flag.replace("--truth", "--target")
         raise

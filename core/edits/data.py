@@ -93,7 +93,7 @@ def with_matrices(project: Project, reading: Reading) -> Project:
         values = fit_costs(reading.costs, labels, ordered=project.focused in project.matrices)
         project = with_cost_matrix(project, labels, values)
     files = [
-        InputFile(source.table.name, source.path, source.sha256)
+        InputFile(source.table.name, source.path, source.digest.sha256)
         for source, plan in zip(reading.sources, reading.plans, strict=False)
         if source.path and plan.kind in _OF_MATRICES
     ]

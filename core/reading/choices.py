@@ -10,6 +10,7 @@ import numpy as np
 from core.data import DataSet, Integers, Predictions, Results
 from core.errors import InputError
 from core.metrics.confusion import Confusion, Costs
+from core.reading.digest import Digest
 from core.reading.table import Column, Format, LeftOut, Table
 
 
@@ -90,7 +91,7 @@ class Source:
     roles: Mapping[str, Role] = field(default_factory=dict)
     transposed: bool | None = None
     # Of the file as it was when read; empty for pasted text.
-    sha256: str = ""
+    digest: Digest = field(default_factory=Digest)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from core.data import DataSet, Feature, Mask
 from core.labels import conventional_positive, find_label, label_key, tidy_label
 from core.reading.choices import Plan, Reading, Role
-from core.reading.columns.pairing import shared_codes
+from core.reading.columns.pairing import in_order_of_coming, shared_codes
 from core.reading.columns.structure import counts_rows, named_as_id
 from core.reading.columns.truth import find_truth, named_as_class
 from core.reading.columns.vocabulary import Vocabulary
@@ -82,7 +82,7 @@ def _feature(plan: Plan, column: Column, rows: Mask) -> Feature:
 
 
 def _id(column: Column, rows: Mask) -> Feature:
-    codes = shared_codes([column])[0]
+    codes = in_order_of_coming(column.values) if column.texts is None else shared_codes([column])[0]
     return Feature(column.name, np.where(codes < 0, np.nan, codes)[rows])
 
 

@@ -9,7 +9,8 @@ from core.errors import InputError, Progress, no_progress
 from core.labels import find_label
 from core.reading.choices import Choices, Kind, Plan, Reading, Source
 from core.reading.dataset import read_dataset
-from core.reading.files.loader import load_file, load_hashed_file, load_text
+from core.reading.files.loader import load_file, load_text
+from core.reading.files.text import Text
 from core.reading.kinds import find_kinds, surely_data_set
 from core.reading.matrices.grid import read_confusions, read_costs
 from core.reading.predictions.build import build_predictions
@@ -30,23 +31,21 @@ def file_source(
     path: Path, format: Format | None = None, progress: Progress = no_progress, hashed: bool = True
 ) -> Source:
     format = format or Format()
-    if not hashed:
-        return Source(load_file(path, format, progress), path.absolute(), format=format)
-    table, sha256 = load_hashed_file(path, format, progress)
-    return Source(table, path.absolute(), format=format, sha256=sha256)
+    table, digest = load_file(path, format, hashed, progress)
+    return Source(table, path.absolute(), format=format, digest=digest)
 
 
 def text_source(text: str, name: str = "Pasted table", progress: Progress = no_progress) -> Source:
-    return Source(load_text(text, name, Format(), progress), text=text)
+    return Source(load_text(Text.of(text), name, Format(), progress), text=text)
 
 
 def reloaded(source: Source, format: Format, progress: Progress = no_progress) -> Source:
     """The source read again, with all that the user has said about it."""
     if source.path is None:
-        table = load_text(source.text or "", source.table.name, format, progress)
+        table = load_text(Text.of(source.text or ""), source.table.name, format, progress)
         return replace(source, table=table, format=format)
-    table, sha256 = load_hashed_file(source.path, format, progress)
-    return replace(source, table=table, format=format, sha256=sha256)
+    table, digest = load_file(source.path, format, True, progress)
+    return replace(source, table=table, format=format, digest=digest)
 
 
 def interpret(
@@ -101,6 +100,9 @@ def _build(reading: Reading, progress: Progress) -> None:
     of_kind: dict[Kind, list[Plan]] = {kind: [] for kind in Kind}
     for source, plan in zip(reading.sources, reading.plans, strict=True):
         of_kind[plan.kind].append(plan)
+        if plan.kind in (Kind.COSTS, Kind.MATRIX):
+            # A project keeps only the hash of such a file, and takes it on the UI thread.
+            source.digest.finish()
         if plan.kind is Kind.COSTS:
             reading.costs = read_costs(plan, source.transposed)
         elif plan.kind is Kind.MATRIX:

@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,14 @@ from core.data import Floats, Integers, Mask
 from core.errors import InputError
 from core.labels import label_key
 from core.reading.habits import MISSING, is_missing
+from core.reading.texts import containing, in_batches
 from core.text import could_be_thousands, counted, listed, parse_number, quoted
 
 # Detection looks at about this many rows, spread over the whole table.
 SAMPLE_ROWS = 4000
 # Up to this many values, a pass over the rows for each is quicker than bincount.
 _FEW = 20
+_OF_PLAIN_NUMBERS = str.maketrans("", "", "0123456789+-eE%|")
 _FRACTION = re.compile(r"[*\s]*[-+−]?\d*(?:[.,]\d{3})*([.,])\d+(?![\d.,])")
 
 
@@ -103,22 +105,36 @@ class Column:
 
     @cached_property
     def _own_decimal(self) -> str:
-        marks = decimal_votes((self.texts or [])[:SAMPLE_ROWS])
+        first = (self.texts or [])[:SAMPLE_ROWS]
+        if self.decimal == "." and not containing(first, ",").any():
+            return "."
+        marks = decimal_votes(first)
         return next(iter(marks)) if len(marks) == 1 else self.decimal
 
     def _number(self, text: str) -> float:
         """NaN for a missing value, and infinity for text that is no number."""
-        value = parse_number(text, self._own_decimal)
+        value = None if text[:1].isalpha() else parse_number(text, self._own_decimal)
         if value is None:
             return math.nan if is_missing(text) else math.inf
         return value
+
+    def _numbers(self, texts: Sequence[str]) -> Floats:
+        """Plain numbers and percentages all at once, which is ten times as quick."""
+        mark = self._own_decimal or "."
+        together = "|".join(texts) + "|"
+        if not together.translate(_OF_PLAIN_NUMBERS).strip(mark):
+            cells = together.replace(mark, ".").replace("%|", "e-2|").split("|")[:-1]
+            with suppress(ValueError):
+                return np.array(cells, np.float64).reshape(len(texts))
+        return np.array([self._number(text) for text in texts])
 
     @cached_property
     def numbers(self) -> Floats:
         """Each cell's number: NaN where it is missing, infinite where it is no number."""
         if self.texts is None:
             return self.values.astype(np.float64, copy=False)
-        return np.array([self._number(text) for text in self.texts]).take(self.values)
+        batches = [np.empty(0), *map(self._numbers, in_batches(self.texts))]
+        return np.concatenate(batches).take(self.values)
 
     @cached_property
     def all_finite(self) -> bool:
@@ -145,7 +161,7 @@ class Column:
 
     @cached_property
     def fractional(self) -> bool:
-        return self.numeric and bool((self.sample_numbers % 1).any())
+        return self.numeric and bool((self.sample_numbers != self.sample_numbers.round()).any())
 
     @property
     def in_unit_range(self) -> bool:
@@ -307,16 +323,18 @@ class Table:
 
     def _check_spellings(self, column: Column, texts: Sequence[str]) -> None:
         """Refuses numbers that could be a thousand or a hundred times another."""
-        used = list(compress(texts, column.text_counts.tolist()))
-        if not column.decimal and not decimal_votes(used):
-            for text in used:
-                if "," in text and could_be_thousands(text):
-                    row = int((column.values == texts.index(text)).argmax())
-                    problem = f"Is the comma in {text} a decimal mark? Say which mark is."
-                    raise self.error(problem, column, row, "--decimal MARK")
-        if any("%" in text for text in used):
-            unmarked = np.array(["%" not in text for text in texts]).take(column.values)
-            if (bare := unmarked & (column.numbers > 1)).any():
-                row = int(bare.argmax())
-                problem = f"{column.text(row)} has no % sign, and others in its column have one."
-                raise self.error(problem, column, row)
+        used = column.text_counts > 0
+        if not column.decimal:
+            self._check_commas(column, [texts[code] for code in np.flatnonzero(used).tolist()])
+        marked = containing(texts, "%")
+        if (marked & used).any() and (bare := ~marked[column.values] & (column.numbers > 1)).any():
+            row = int(bare.argmax())
+            problem = f"{column.text(row)} has no % sign, and others in its column have one."
+            raise self.error(problem, column, row)
+
+    def _check_commas(self, column: Column, used: list[str]) -> None:
+        unsure = next((text for text in used if "," in text and could_be_thousands(text)), None)
+        if unsure and not decimal_votes(used):
+            row = int((column.values == column.coded[1].index(unsure)).argmax())
+            problem = f"Is the comma in {unsure} a decimal mark? Say which mark is."
+            raise self.error(problem, column, row, "--decimal MARK")

@@ -7,8 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from core.edits import readings
+from core.errors import no_progress
+from core.reading.choices import Choices
 from core.reading.importer import file_source, interpret
-from tests.benchmark.timing import Row, best_of
+from tests.benchmark.timing import Row, best_of, seconds
 
 MILLION = 1_000_000
 AT_MOST_HALF_AGAIN = 1 / 1.5
@@ -25,8 +28,14 @@ def _predictions():
     return table
 
 
-def _open(path, hashed=False):
-    return interpret([file_source(path, hashed=hashed)]).settled()
+def _open(path):
+    """As a command does."""
+    return interpret([file_source(path, hashed=False)]).settled()
+
+
+def _open_in_window(path):
+    """The window's own job. It keeps a copy of the bytes, to hash for a project or a report."""
+    return readings.read([readings.unread_file(path)], Choices(), no_progress).settled()
 
 
 def _peak_megabytes(path):
@@ -48,19 +57,21 @@ def rows():
         with large.open("w") as file:
             file.writelines([f"{header}\n", *[body] * 10])
 
-        bare, ours, titled, hashed = best_of(
+        bare, ours, titled, in_window = best_of(
             lambda: pd.read_csv(clean),
             lambda: _open(clean),
             lambda: _open(saved),
-            lambda: _open(clean, hashed=True),
+            lambda: _open_in_window(clean),
             runs=9,
         )
         peer = "pandas.read_csv"
         yield Row("Open 1M rows by 3 models", ours, peer, bare, AT_MOST_HALF_AGAIN)
         work = "The same with a title row and decimal commas"
         yield Row(work, titled, f"{peer} of the clean file", bare, AT_MOST_HALF_AGAIN)
-        work = "The same with its SHA-256, for a project or a report"
-        yield Row(work, hashed, peer, bare, AT_MOST_HALF_AGAIN)
+        work = "The same in the window, which keeps a copy of the bytes"
+        yield Row(work, in_window, peer, bare, AT_MOST_HALF_AGAIN)
+        hashing = min(seconds(_open_in_window(clean).sources[0].digest.finish) for _ in range(3))
+        yield Row("Their SHA-256, later, at the first save or report", hashing, peer, bare)
 
         [tenfold] = best_of(lambda: _open(large), runs=3)
         yield Row("Open 10M rows", tenfold, "10 x our 1M", 10 * ours, ABOUT_TENFOLD)

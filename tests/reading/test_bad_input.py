@@ -1,14 +1,16 @@
 """Bad input is refused with its cause and its place, and input past a limit at once."""
 
 import gzip
+import os
 import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
 
 from core import limits
-from tests.reading.samples import GOOD, TRUTH, csv, write_xlsx
+from tests.reading.samples import GOOD, TRUTH, csv, settled, write_xlsx
 from tests.support import ROOT, foldwise
 
 LONG = csv({"y": TRUTH, "p": GOOD}) + "1,0.5\n0,0.25\n" * 400
@@ -74,6 +76,12 @@ def test_a_short_row_of_an_arff_file(tmp_path):
     assert "line 6: This row does not have the 2" in refusal("evaluate", tmp_path / "a", content)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Named pipes are made another way there.")
+def test_a_pipe_is_refused_since_it_cannot_be_read_twice(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "This is a pipe" in refusal("evaluate", tmp_path / "pipe")
+
+
 def test_what_is_no_file(tmp_path):
     assert "There is no such file" in refusal("evaluate", tmp_path / "absent.csv")
     assert "This is a folder" in refusal("evaluate", tmp_path)
@@ -100,12 +108,13 @@ def test_a_gzip_is_measured_unpacked(tmp_path, monkeypatch):
     assert "once unpacked" in refusal("evaluate", tmp_path / "a.gz", content)
 
 
-def test_a_gzip_past_the_limit_is_refused_from_its_start(tmp_path):
-    member = gzip.compress(LONG.encode() * 1000)
-    members = limits.FILE_BYTES // (len(LONG) * 1000) * 3 // 2
-    # Unpacking as far as this damage would give another message.
-    content = member * 10 + b"damage" + member * members
-    assert "once unpacked" in refusal("evaluate", tmp_path / "a.gz", content)
+def test_a_gzip_is_not_judged_by_a_start_that_packs_well(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 12 << 20)
+    noise = np.random.default_rng(0).bytes(3 << 20).hex()
+    content = "y,p,note\n" + f"1,0.5,{'a' * 999}\n0,0.25,{'b' * 999}\n" * 2500
+    content += "".join(f"1,0.75,{noise[at : at + 999]}\n" for at in range(0, len(noise), 999))
+    (tmp_path / "a.gz").write_bytes(gzip.compress(content.encode(), 1))
+    assert settled(tmp_path / "a.gz").predictions.rows == content.count("\n") - 1
 
 
 def past_the_limits(folder):

@@ -53,7 +53,7 @@ def test_reloading_a_changed_file_keeps_every_choice(tmp_path):
     after = reloaded(before, before.format)
     reading = interpret([after], project.reading.choices).settled()
 
-    assert after.sha256 != before.sha256
+    assert after.digest.sha256 != before.digest.sha256
     assert (names_of(reading), reading.positive) == (["Mine"], "0")
     assert np.array_equal(reading.predictions.truth, SEX[:50])
     assert np.array_equal(score_of(reading, 0, "0"), -MARGIN[:50])

@@ -1,6 +1,5 @@
 """A large file is read in blocks or whole. Here the sizes at which that happens are made small."""
 
-import hashlib
 import itertools
 import threading
 
@@ -8,9 +7,11 @@ import numpy as np
 import pytest
 
 from core.errors import Cancelled, InputError
+from core.reading import texts
 from core.reading.files import cells
 from core.reading.importer import file_source, interpret
-from core.reading.many_texts import ManyTexts
+from core.reading.table import Column
+from core.text import parse_number
 from tests.reading.samples import csv, score_of, settled, truth_of
 
 ROWS = 12_000
@@ -83,8 +84,56 @@ def test_ids_that_recur_only_in_later_blocks_pair_the_models(written):
     assert np.array_equal(score_of(reading, 0, "1"), score_of(reading, 1, "1"))
 
 
-def test_the_file_is_known_by_its_hash(written):
-    assert file_source(written(PLAIN)).sha256 == hashlib.sha256(PLAIN.encode()).hexdigest()
+@pytest.mark.parametrize("length", [*range(5, 20), 31, 32, 33, 200])
+def test_a_longer_text_far_down_is_not_cut_short(written, length):
+    late = ["é" + "x" * length + end for end in "ab"]
+    truth = ["a", "b"] * 1500 + late
+    reading = settled(written(csv({"actual": truth, "predicted": truth[::-1]})))
+    assert truth_of(reading).tolist() == truth
+
+
+@pytest.mark.parametrize("change", ["{}", "{} ", '" {}"'])
+def test_many_ids_join_two_files(written, tmp_path, change):
+    ids = [f"ção{row}" for row in range(ROWS)]
+    (tmp_path / "truth.csv").write_bytes(csv({"id": [*ids, ""], "y_true": [*TRUTH, 1]}).encode())
+    lines = [f"{change.format(own)},{score}" for own, score in zip(ids, SCORES, strict=True)]
+    reading = settled(
+        written("\n".join(["id,score", ",0.5", *lines[::-1]])), tmp_path / "truth.csv"
+    )
+    assert np.array_equal(reading.predictions.truth, TRUTH[::-1])
+    assert np.array_equal(score_of(reading, 0, "1"), SCORES[::-1])
+
+
+def test_a_wrong_encoding_among_many_ids_is_refused(written):
+    path = written(csv({"id": [f"case {n}" for n in range(ROWS)], "y": TRUTH, "p": SCORES}))
+    path.write_bytes(path.read_bytes() + b"caf\xe9,1,0.5\n")
+    with pytest.raises(InputError, match="not all in one encoding"):
+        settled(path)
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ("  1     1  0.5", [[1], [0.5]]),
+        ("        1  0.5", [[1], [0.5]]),
+        ("  1        0.5", [[], []]),
+    ],
+)
+def test_columns_set_by_spaces_with_a_gap_far_down(written, last, expected):
+    lines = [f"  {n % 9}     {n % 2}  0.{n % 7}" for n in range(900)]
+    reading = settled(written("\n".join(["age truth    p", *lines, last])))
+    assert reading.predictions.truth[900:].tolist() == expected[0]
+    assert score_of(reading, 0, "1").tolist() == [n % 7 / 10 for n in range(900)] + expected[1]
+
+
+@pytest.mark.parametrize("decimal", [".", ",", ""])
+def test_numbers_read_together_are_those_read_one_by_one(decimal):
+    random = np.random.default_rng(3)
+    for _ in range(3000):
+        text = "".join(random.choice(list("01123456.,%e-+|"), random.integers(1, 7)))
+        [together] = Column("", np.arange(1), [text], decimal).numbers
+        alone = parse_number(text, decimal)
+        assert (together == alone) if alone is not None else not np.isfinite(together), text
 
 
 def opened(path, progress):
@@ -122,7 +171,7 @@ def test_cancel_stops_at_any_step_and_leaves_no_thread(written):
 def test_cancel_does_not_wait_for_pandas(tmp_path, monkeypatch):
     started, released, finished = threading.Event(), threading.Event(), []
 
-    def slow_read(*arguments):
+    def slow_read(*arguments, **options):
         started.set()
         finished.append(released.wait(30))
 
@@ -140,8 +189,15 @@ def test_cancel_does_not_wait_for_pandas(tmp_path, monkeypatch):
 
 
 def test_many_texts_behave_as_one_list():
-    texts, plain = ManyTexts([("a", "b"), (), ("c",), ("d", "e", "f")]), list("abcdef")
-    assert [texts[place] for place in np.arange(-6, 6)] == plain * 2 == [*texts, *texts]
-    assert ("e" in texts, "x" in texts, texts.index("d")) == (True, False, 3)
+    plain = ["a", "", "ç", "d", "חולה", "f"]
+    many = texts.ManyTexts(np.array([text.encode() for text in plain], "S16"))
+    assert [many[place] for place in np.arange(-6, 6)] == plain * 2 == [*many, *many]
+    assert ("ç" in many, "x" in many, many.index("d")) == (True, False, 3)
     for start, stop, step in itertools.product(range(-7, 8), range(-7, 8), (1, 2, -1)):
-        assert texts[start:stop:step] == plain[start:stop:step]
+        assert many[start:stop:step] == plain[start:stop:step]
+
+
+def test_texts_with_one_hash_stay_apart(monkeypatch):
+    monkeypatch.setattr(texts, "_hashes", lambda cells: np.zeros(len(cells), np.uint64))
+    codes, different = texts.distinct(np.array([b"b", b"a", b"b"], "S8"))
+    assert (codes.tolist(), different.tolist()) == ([0, 1, 0], [b"b", b"a"])

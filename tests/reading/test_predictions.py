@@ -335,3 +335,10 @@ def test_files_of_one_name_go_by_their_folders(tmp_path):
     reading = settled(*paths)
     assert names_of(reading) == ["lr/predictions", "rf/predictions"]
     assert names_of(settled(*reading.sources)) == names_of(reading)
+
+
+def test_a_rare_class_that_no_row_has_keeps_its_column():
+    shares = {f"prob_{name}": 0.999 * SHARES[:, place] for place, name in enumerate(SPECIES)}
+    reading = settled({"y_true": SPECIES[KIND], **shares, "prob_rare": 0.001})
+    assert reading.predictions.classes == ("rare", *SPECIES)
+    assert len(reading.predictions.models) == 1

@@ -175,3 +175,14 @@ def test_percentages_beside_fractions_are_asked_about():
 def test_metrics_are_never_compared_as_if_they_were_data_sets(text):
     with pytest.raises(InputError, match="one value of each metric for each model"):
         settled(text)
+
+
+def test_latex_names_lose_their_layout_and_keep_their_greek():
+    text = r"""\centering\small\setlength{\tabcolsep}{4pt}
+    Data set & \shortstack[r]{\strut Random \\ \strut forest} & SVM $\gamma$=1 $\Lambda$ \\
+    \parbox[t]{9.5em}{\raggedright breast cancer\strut} & 0.9 & 0.8 \\
+    wine & 0.7 & 0.75 \\
+    iris & 0.95 & 0.85 \\"""
+    results = settled(text, higher_is_better=True).results
+    assert results.models == ("Random forest", "SVM γ=1 Λ")
+    assert results.blocks == ("breast cancer", "wine", "iris")

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.data import Integers
+from core.data import Floats, Integers
 from core.labels import label_key, synonyms
 from core.reading.habits import PERHAPS_MISSING, mentions, only_says
 from core.reading.table import Column
@@ -25,8 +25,13 @@ class ClassColumns:
     columns: dict[str, Column]
 
 
-def sums_to_one(columns: Sequence[Column]) -> bool:
-    totals = np.sum([np.nan_to_num(column.sample.numbers, posinf=np.nan) for column in columns], 0)
+def _totals(columns: Iterable[Column]) -> Floats:
+    numbers = (column.sample.numbers for column in columns)
+    return np.asarray(sum(np.where(np.isnan(own), 0, own) for own in numbers))
+
+
+def sums_to_one(columns: Collection[Column]) -> bool:
+    totals = _totals(columns)
     # Rounded probabilities, and percentages, still count.
     close = (abs(totals - 1) <= min(0.006 * len(columns), 0.06)) | (abs(totals - 100) <= 0.5)
     return len(columns) > 1 and bool(close.mean() > 0.8)
@@ -82,21 +87,29 @@ def named_groups(numeric: Sequence[Column], classes: Collection[str]) -> list[Cl
     groups = []
     for stem, columns in known.items():
         siblings = by_stem[stem].items() if stem else ()
-        others = {label: column for label, column in siblings if column not in columns.values()}
+        own = set(columns.values())
+        others = {label: column for label, column in siblings if column not in own}
         # A class may have a column though no row is actually in it.
         covering = columns.keys() >= set(classes) - PERHAPS_MISSING
         lone = len(columns) == 1 and len(classes) <= 3 and not any(map(str.isdigit, others))
         each = len(columns) == len(classes) > 2 and mentions(stem, "score", "predicted")
-        if sums_to_one(list(columns.values())):
-            groups.append(ClassColumns(stem, columns))
-        elif covering and sums_to_one([*columns.values(), *others.values()]):
+        if covering and others and _complete_the_sum(others.values(), columns.values()):
             groups.append(ClassColumns(stem, columns | others))
-        elif each or (lone and _says_class_follows(stem, columns)):
+        elif each or sums_to_one(columns.values()) or (lone and _names_class(stem, columns)):
             groups.append(ClassColumns(stem, columns))
     return groups
 
 
-def _says_class_follows(stem: str, columns: dict[str, Column]) -> bool:
+def _complete_the_sum(others: Collection[Column], columns: Collection[Column]) -> bool:
+    """Whether the others bring the sum to one, even if it is nearly one without them."""
+    if not sums_to_one([*columns, *others]):
+        return False
+    before, after = _totals(columns), _totals([*columns, *others])
+    whole = 100 if np.median(after) > 2 else 1
+    return bool(np.median(abs(after - whole)) <= np.median(abs(before - whole)))
+
+
+def _names_class(stem: str, columns: dict[str, Column]) -> bool:
     label, column = next(iter(columns.items()))
     if label.isdigit() and (only_says(stem, "score") and "score" in stem.lower()):
         # score1 is as likely the first of several scores.

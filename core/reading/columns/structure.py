@@ -5,7 +5,7 @@ import numpy as np
 from core import limits
 from core.labels import NO, YES
 from core.reading.choices import Plan, Role
-from core.reading.columns.pairing import combined
+from core.reading.columns.pairing import combined, ranked
 from core.reading.habits import HABITS, mentions, names_a_fold, only_says, words
 from core.reading.table import SAMPLE_ROWS, Column
 from core.text import listed, quoted
@@ -159,7 +159,7 @@ def _evenly_used(column: Column) -> bool:
 
 
 def _groups(columns: list[Column]) -> int:
-    return len(np.unique(combined([column.coded[0] for column in columns])))
+    return len(ranked(combined([column.coded[0] for column in columns]))[0])
 
 
 def _repeats(column: Column, ids: Column | None, truth: Column) -> bool:

@@ -9,15 +9,15 @@ from core.reading.files.typeset import TOKEN, aligned_rows, latex_row
 from core.reading.table import decimal_votes
 
 # Text that is laid out for the eye, and has to be cut line by line.
-TYPESET = (" ", "&")
+SPACES, LATEX = TYPESET = (" ", "&")
 # A mark that no text holds, for a file of one column.
 ONE_COLUMN = "\x1f"
 
 
 def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == " ":
+    if separator == SPACES:
         return aligned_rows(iter(lines))
-    if separator == "&":
+    if separator == LATEX:
         return map(latex_row, lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
@@ -26,7 +26,7 @@ def find_separator(lines: Sequence[str]) -> str:
     """The mark that cuts the most lines into equally many cells."""
     filled = [line for line in lines if line.strip() and not line.startswith("#")][:200]
     if sum("&" in line and "\\\\" in line for line in filled) > max(len(filled) // 4, 1):
-        return "&"
+        return LATEX
 
     def regularity(separator: str) -> float:
         widths = [len(row) for row in split_lines(filled, separator)]
@@ -43,7 +43,8 @@ def find_separator(lines: Sequence[str]) -> str:
     last = filled[len(filled) // 2 :]
     spaced = sum(len(TOKEN.findall(line)) > 1 for line in last)
     has_numbers = any(re.search(r"(^|\s)[-*]?\d", line) for line in last)
-    return " " if spaced == len(last) or (has_numbers and 2 * spaced > len(last)) else ONE_COLUMN
+    is_spaced = spaced == len(last) or (has_numbers and 2 * spaced > len(last))
+    return SPACES if is_spaced else ONE_COLUMN
 
 
 def _commas_are_decimal(lines: Sequence[str]) -> bool:

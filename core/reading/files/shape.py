@@ -34,7 +34,10 @@ def is_blank(row: Sequence[str]) -> bool:
 
 
 def used_width(row: Sequence[str]) -> int:
-    return next((len(row) - back for back, cell in enumerate(reversed(row)) if cell), 0)
+    width = len(row)
+    while width and not row[width - 1]:
+        width -= 1
+    return width
 
 
 def _filled(row: Row) -> int:
@@ -42,7 +45,8 @@ def _filled(row: Row) -> int:
 
 
 def _is_number(cell: str) -> bool:
-    return parse_number(cell) is not None
+    # The first test is the quick one.
+    return cell.replace(".", "", 1).isdecimal() or parse_number(cell) is not None
 
 
 class _Body:

@@ -1,6 +1,7 @@
 """Cuts into cells text that is laid out for the eye: by spaces, in LaTeX, or by a program."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, takewhile
@@ -12,9 +13,11 @@ TOKEN = re.compile(r'"[^"]*"|\[[^\[\]]*\]|\S+(?: ?(?:±|\+/-) ?\S+| \([\d.,]+\))
 _JOINS_WORDS = re.compile(r'["\[(±/]')
 _COMMENT = re.compile(r"^(?:##?|#>)(?=\s)")
 _LAYOUT_LINES = 2000
+_TITLE_LINES = 10
 _LATEX_LAYOUT = re.compile(
     r"(?<!\\)%.*|\\(?:begin|end)\{.*|\\(?:label|cline|cmidrule|cellcolor|rowcolor|color|textcolor)"
     r"(?:\(.*?\)|\[.*?\])?\{.*?\}|\\multirow\{.*?\}\{.*?\}|\\\\(?:\[.*?\])?"
+    r"|\\shortstack\[.\]|\\parbox\[.\]\{.*?\}|\\setlength\{.*?\}\{.*?\}"
 )
 _ARRAY = re.compile(r"\s*(?:confusion matrix[^\n\[]{0,80}\s*)?(?:array\(|tensor\()?\[\[", re.I)
 _WEKA_ROW = re.compile(r"^([\d. ]+)\| *[a-z]+ = (.+)$", re.M)
@@ -40,8 +43,19 @@ def matrix_rows(text: str) -> list[list[str]]:
 def latex_row(line: str) -> list[str]:
     line = _LATEX_LAYOUT.sub("", line).replace(r"\pm", "±")
     line = re.sub(r"\\multicolumn\{(\d{1,3})\}\{.*?\}([^&]*)", _spread_over_columns, line)
-    line = re.sub(r"\^\{.*?\}|\\[A-Za-z]+|(?<!\\)[${}]|_(?=\{)", "", line).replace("~", " ")
+    line = re.sub(r"\\([A-Za-z]+)", _greek_letter, line)
+    line = re.sub(r"\^\{.*?\}|(?<!\\)[${}]|_(?=\{)", "", line).replace("~", " ")
     return [cell.replace("\\", "").strip() for cell in re.split(r"(?<!\\)&", line)]
+
+
+def _greek_letter(command: re.Match[str]) -> str:
+    """Any other command is dropped."""
+    case = "CAPITAL" if command[1].istitle() else "SMALL"
+    try:
+        # Unicode spells it so.
+        return unicodedata.lookup(f"GREEK {case} LETTER {command[1].replace('ambda', 'amda')}")
+    except KeyError:
+        return ""
 
 
 def _spread_over_columns(found: re.Match[str]) -> str:
@@ -63,6 +77,13 @@ def aligned_rows(lines: Iterator[str]) -> Iterator[list[str]]:
         if len(cells) != len(extents) or _JOINS_WORDS.search(line):
             cells = _placed(line, extents)
         yield cells
+
+
+def is_even(lines: Sequence[str]) -> bool:
+    """Whether spaces alone cut the lines under any titles into their cells, and equally many."""
+    rows = list(aligned_rows(iter(lines)))[_TITLE_LINES:]
+    words = [[word.strip('"') for word in line.split()] for line in lines[_TITLE_LINES:]]
+    return rows == words and len(set(map(len, rows))) == 1
 
 
 def _matrix_alone(lines: list[str]) -> list[str]:

@@ -8,7 +8,13 @@ import numpy as np
 from core.data import Folds, Integers
 from core.labels import natural_order, tidy_label
 from core.reading.choices import Plan, Role
-from core.reading.columns.pairing import combined, occurrences, shared_codes
+from core.reading.columns.pairing import (
+    combined,
+    in_order_of_coming,
+    occurrences,
+    ranked,
+    shared_codes,
+)
 from core.reading.habits import mentions, only_says
 from core.reading.table import Column
 from core.text import counted, quoted
@@ -27,7 +33,7 @@ def is_repeat(column: Column) -> bool:
     return named and not (mentions(column.name, "fold") or mentions(column.text(0), "fold"))
 
 
-def _ranked(column: Column) -> tuple[Integers, list[str]]:
+def _in_natural_order(column: Column) -> tuple[Integers, list[str]]:
     """Codes in the natural order of the values, and the values."""
     texts = column.coded[1]
     used = zip(texts, column.text_counts.tolist(), strict=True)
@@ -44,7 +50,7 @@ def read_folds(
     """The folds of these rows of the table, and their cases if any case recurs."""
     id_column = plan.first(Role.ID)
     ids = id_column.take(rows) if id_column else None
-    levels = [(column, *_ranked(column.take(rows))) for column in fold_columns(plan)]
+    levels = [(column, *_in_natural_order(column.take(rows))) for column in fold_columns(plan)]
     levels = [level for level in levels if len(level[2]) > 1]
     if not levels:
         folds = ids and _folds_from_restarts(plan, ids)
@@ -54,7 +60,7 @@ def read_folds(
     codes = outer_codes
     paths: list[tuple[str, ...]] = [(name,) for name in outer_names]
     for _, inner, names in levels[1:]:
-        used, codes = np.unique(codes.astype(np.int64) * len(names) + inner, return_inverse=True)
+        used, codes = ranked(codes.astype(np.int64) * len(names) + inner)
         paths = [(*paths[pair // len(names)], names[pair % len(names)]) for pair in used.tolist()]
     has_datasets = plan.use(outer).role is Role.DATASET
     # Where no case comes twice, an "iteration" is a fold and no repeat.
@@ -119,6 +125,12 @@ def _numbers_rows_within(ids: Column, folds: Folds) -> bool:
     return bool(((ids.numbers - ids.numbers.min()) == occurrences(folds.codes)).mean() > 0.9)
 
 
+def _differ_within(groups: Integers, values: Integers) -> bool:
+    value_of = np.empty(int(groups.max()) + 1, values.dtype)
+    value_of[groups] = values
+    return bool((value_of[groups] != values).any())
+
+
 def _cases(
     plan: Plan,
     ids: Column | None,
@@ -130,13 +142,11 @@ def _cases(
         return None
     codes = shared_codes([ids])[0]
     codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
-    cases = combined([codes, np.zeros_like(codes) if dataset is None else dataset])
+    cases = in_order_of_coming(codes if dataset is None else combined([codes, dataset]))
     count = int(cases.max()) + 1
     if count == len(cases):
         return None
-    class_of = np.empty(count, dtype=truth.dtype)
-    class_of[cases] = truth
-    if (class_of[cases] != truth).any():
+    if _differ_within(cases, truth):
         plan.note(
             f'Rows with one "{ids.name}" differ in class, so each row counts as its own case.'
         )
@@ -146,7 +156,6 @@ def _cases(
     )
     if folds:
         in_repeat = combined([cases, folds.repeats[folds.codes]])
-        in_fold = combined([in_repeat, folds.codes])
-        if in_fold.max() > in_repeat.max():
+        if _differ_within(in_repeat, folds.codes):
             plan.note(f'Some values of "{ids.name}" are in two folds of one repeat.')
     return cases

@@ -12,7 +12,7 @@ from core import limits
 from core.data import Integers, Mask, group_rows
 from core.errors import InputError
 from core.reading.choices import Plan, Reading, Role
-from core.reading.columns.pairing import combined, is_unique, match, shared_codes
+from core.reading.columns.pairing import combined, is_unique, match, ranked, shared_codes
 from core.reading.columns.structure import split_marks
 from core.reading.habits import only_says
 from core.reading.predictions.folds import fold_columns
@@ -108,16 +108,16 @@ def _stacked(reading: Reading, plan: Plan) -> list[Part]:
     stack = plan.having(Role.MODEL)
     if not stack:
         return [Part(plan, rows)]
-    rows = np.arange(plan.table.rows) if rows is None else rows
-    keys = [column.keys()[0][rows] + 1 for column in stack]
+    keys = [Part(plan, rows).of(column.keys()[0]) + 1 for column in stack]
     nameless = np.all([key == 0 for key in keys], axis=0)
     if nameless.all():
         raise plan.error("No row names its model.", "--model-column COL", stack[0].name)
+    rows = np.arange(plan.table.rows) if rows is None else rows
     reading.leave_out(plan.table, rows[nameless], "with no model name")
-    codes = combined(keys)
-    limits.check(int(np.count_nonzero(np.bincount(codes[~nameless]))), limits.MODELS, "models")
-    groups = group_rows(codes.astype(np.int16), int(codes.max()) + 1)
-    named = [rows[group] for group in groups if len(group) and not nameless[group[0]]]
+    used, codes = ranked(combined(keys))
+    limits.check(len(used) - int(nameless.any()), limits.MODELS, "models")
+    groups = group_rows(codes.astype(np.int16), len(used))
+    named = [rows[group] for group in groups if not nameless[group[0]]]
     named.sort(key=lambda group: int(group[0]))
     return [Part(plan, group, _stacked_name(stack, int(group[0]))) for group in named]
 
