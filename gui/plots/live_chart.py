@@ -5,7 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QPushButton
 
 from core.charts.chart import Chart, Layer, Marks, Note
@@ -24,6 +33,7 @@ _STEPS = {
     Qt.Key.Key_PageUp: 10,
     Qt.Key.Key_PageDown: -10,
 }
+_BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _ZOOMS = {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2.0}
 
 
@@ -44,6 +54,7 @@ class LiveChart(ChartView):
         self.readout: list[Layer] = []
         self._dragged: str | None = None
         self._drags = 0
+        self._tabbed_to = False
         self._panned_from: QPointF | None = None
         self._hover = Overlay(self.box, self._paint_readout)
         self.overlays.append(self._hover)
@@ -182,6 +193,20 @@ class LiveChart(ChartView):
     def _paint_readout(self, painter: QPainter) -> None:
         painter.setFont(self.font())
         paint_layers(painter, self.frame, self.ink, self.readout)
+        if self._tabbed_to:
+            painter.setPen(QPen(QColor(self.ink.accent), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.box.rect().adjusted(1, 1, -1, -1))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._tabbed_to = event.reason() in _BY_KEYBOARD
+        self._hover.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._tabbed_to = False
+        self._hover.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

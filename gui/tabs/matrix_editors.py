@@ -62,6 +62,7 @@ class ConfusionEditor(_Editor):
         self.shown.offer(list(Shown), Shown.COUNTS)
         self.new = button("New", tab.desk.type_matrix, "Type another matrix to compare with this")
         self.more = menu_button("More", {})
+        self.more.setAccessibleName("More for the confusion matrix")
         self.more.menu().aboutToShow.connect(lambda: self._fill_menu(self.more.menu(), fresh=True))
         self.grid.menu_opening.connect(self._fill_menu)
         self._connect_typing()
@@ -171,6 +172,7 @@ class CostEditor(_Editor):
             "E&xport as a figure…": lambda: tab.desk.figure_wanted.emit("Cost matrix"),
         }
         self.more = menu_button("More", actions)
+        self.more.setAccessibleName("More for the costs")
         self.hint.setText("What one case costs. A gain is negative.")
         title = row(heading("Costs"), None, self.more)
         self.setLayout(column(title, self.matrix, self.hint, grow=self.matrix, gap=3))

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
     QStyleOptionComboBox,
     QStylePainter,
     QTabBar,
+    QWidget,
     QWidgetAction,
 )
 
@@ -49,13 +51,30 @@ def menu_button(text: str, items: Mapping[str, Callable[[], object]]) -> QPushBu
     return made
 
 
+class _Popover(QMenu):
+    """A menu keeps the keys for its own items. This one leaves them to the controls in it."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.setFocus()
+        self.focusNextChild()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return QWidget.focusNextPrevChild(self, forward)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
+
+
 def popover(text: str, content: QLayout) -> QPushButton:
     """A button that folds options away."""
-    made = menu_button(text, {})
+    made = QPushButton(text, autoDefault=False)
     content.setContentsMargins(12, 10, 12, 10)
-    action = QWidgetAction(made)
+    menu, action = _Popover(made), QWidgetAction(made)
     action.setDefaultWidget(boxed(content))
-    made.menu().addAction(action)
+    menu.addAction(action)
+    made.setMenu(menu)
     return made
 
 

@@ -126,19 +126,55 @@ class Watch:
         self._tick()
 
 
+def use_data(app, watch):
+    watch("Data", lambda: app.go("Data"))
+    watch("sorting", lambda: (app.tab.view.sort(2, descending=True), app.wait()))
+    watch("import settings", lambda: app.keys("Ctrl+I"))
+    watch("import settings", lambda: app.press("Cancel"))
+
+
+def use_matrix(app, watch):
+    watch("Matrix", lambda: app.go("Matrix"))
+    tab = app.tab
+    watch("per class", lambda: app.switch(tab.switch, "Per class"))
+    watch("shares", lambda: app.choose(tab.confusion.shown, "% of row"))
+    for doing, editor in (("a cost", tab.costs), ("a count", tab.confusion)):
+        watch(doing, lambda editor=editor: app.click_cell(editor.grid, 0, 1))
+        watch(doing, lambda: app.type("5\n"))
+    watch("undo", lambda: app.keys("Ctrl+Z"))
+
+
+def use_compare(app, watch):
+    watch("Compare", lambda: app.go("Compare"))
+    tab = app.tab
+    for bar in (tab.switch, tab.tables):
+        for view in map(bar.tabText, filter(bar.isTabEnabled, range(bar.count()))):
+            watch(view, lambda bar=bar, view=view: app.switch(bar, view))
+    watch("a bootstrap", lambda: app.choose(tab.controls.metric_key, "F1"))
+    watch("a bootstrap", lambda: app.choose(tab.controls.design, "cases of one test set"))
+    watch("undo", lambda: app.keys("Ctrl+Z", "Ctrl+Z"))
+
+
+def use_roc(app, watch):
+    watch("ROC", lambda: app.go("ROC"))
+    tab, positive = app.tab, app.window.header.positive
+    watch("the positive class", lambda: app.choose(positive, positive.itemText(0)))
+    watch("a rule", lambda: app.choose(tab.point.rule, "FPR at most"))
+    for box in (tab.band, tab.folds, tab.hull):
+        watch("band, folds and hull", lambda box=box: (box.click(), app.wait()))
+    for view in [*VIEWS, "Table"]:
+        watch(view, lambda view=view: app.switch(tab.switch, view))
+    watch("undo", lambda: app.keys("Ctrl+Z"))
+
+
 def use_everything(app, path, watch):
     watch("starting", app.window.build_tabs_when_idle)
     watch("starting", lambda: QTest.qWait(1000))
     watch("opening", lambda: app.drop(path))
     if app.dialog:
         watch("opening", lambda: app.press("OK"))
-    for name in ("Data", "Matrix", "Compare", "ROC"):
-        watch(name, lambda name=name: app.go(name))
-    tab = app.tab
-    watch("a rule", lambda: app.choose(tab.point.rule, "FPR at most"))
-    for view in [*VIEWS, "Table"]:
-        watch(view, lambda view=view: app.switch(tab.switch, view))
-    watch("undo", lambda: app.keys("Ctrl+Z"))
+    for use in (use_data, use_matrix, use_compare, use_roc):
+        use(app, watch)
     watch("a report", lambda: app.keys("Ctrl+R"))
     watch("a report", lambda: app.keys("Return"))
 

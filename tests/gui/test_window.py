@@ -5,8 +5,9 @@ import sys
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAccessible, QKeySequence, QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
+from tests.gui.driver import shown
 from tests.gui.samples import RARE_TUMOURS, TUMOURS, scores_csv
 from tests.support import ROOT
 
@@ -71,10 +73,63 @@ def test_no_two_things_in_view_share_an_alt_key(app, name, path):
     app.drop(path)
     app.go(name)
     labels = [one for one in app.window.findChildren(QLabel) if one.buddy()]
-    shown = [one for one in labels + app.window.findChildren(QAbstractButton) if one.isVisible()]
-    texts = [one.text() for one in shown + app.window.menuBar().actions()]
+    in_view = [one for one in labels + app.window.findChildren(QAbstractButton) if one.isVisible()]
+    texts = [one.text() for one in in_view + app.window.menuBar().actions()]
     keys = Counter(QKeySequence.mnemonic(text).toString() for text in texts)
     assert [key for key, count in keys.items() if key and count > 1] == []
+
+
+def test_folded_options_are_worked_from_the_keyboard(app):
+    app.drop(TUMOURS)
+    [options] = [one for one in controls(app.tab) if getattr(one, "text", str)() == "Options"]
+    options.menu().popup(options.mapToGlobal(options.rect().center()))
+    app.keys("Space", "Tab", "Tab", "Tab")
+    app.type("0-20%\n")
+    app.keys("Esc")
+    assert QApplication.activePopupWidget() is None
+    assert [layer.name for layer in app.tab.plot.chart.named[:2]] == [
+        "Partial AUC range",
+        "95% band",
+    ]
+
+
+def test_the_plot_shows_that_the_tab_key_has_reached_it(app):
+    app.drop(TUMOURS)
+    plot = app.tab.plot
+    app.tab.export.setFocus()
+    before = plot.grab().toImage()
+    app.keys("Tab")
+    assert plot.hasFocus() and plot.grab().toImage() != before
+    app.keys("Tab")
+    assert plot.grab().toImage() == before
+
+
+def test_the_wheel_changes_no_choice(app):
+    app.drop(TUMOURS)
+    rule = app.tab.point.rule
+    at = rule.mapTo(app.window, rule.rect().center())
+    QTest.wheelEvent(app.window.windowHandle(), QPointF(at), QPoint(0, -120))
+    app.wait()
+    assert rule.currentText() == "Starting point"
+
+
+def test_a_table_is_sorted_from_its_menu(app):
+    app.drop(TUMOURS)
+    models = app.tab.models
+    app.click_cell(models, 0, 1)
+    models.customContextMenuRequested.emit(models.rect().center())
+    app.menu(None, "Sort, lowest first")
+    assert [row[1] for row in shown(models)] == ["1", "2", "3"]
+
+
+def test_long_names_give_way_before_any_number_is_cut(app):
+    names = {f"{'a very long name ' * 5}{n}": lambda score, n=n: score * n % 1 for n in (1, 3)}
+    app.open(scores_csv(**names))
+    table = app.go("Matrix").table
+    advance = table.fontMetrics().horizontalAdvance
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    for row in shown(table):
+        assert all(advance(row[n]) < table.columnWidth(n) for n in range(1, len(row)))
 
 
 def test_no_two_items_of_a_menu_share_a_key(app):
