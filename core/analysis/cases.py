@@ -14,7 +14,7 @@ from core.analysis.points import Assessment, assessments
 from core.comparison import paired
 from core.comparison.paired import Outcome
 from core.comparison.ranks import differences
-from core.comparison.settings import TEST_NAMES, Settings, Test
+from core.comparison.settings import Settings, Test
 from core.comparison.verdict import Verdict, pair_places
 from core.curves import delong
 from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
@@ -25,7 +25,6 @@ from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.parallel import in_parallel
 from core.project import Project
-from core.text import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +119,7 @@ def compare_cases(
     key = comparison.metric_of(project)
     comparison.check_comparable(key, models)
     deciders = _deciders(key, models[0])
-    deciding = _deciding(settings, deciders, key)
+    deciding = settings.deciding(deciders, f"on {comparison.COMPARABLE[key]} for cases")
     entries = _entries(key, models, notes, progress)
     means = _values(names, entries)
     difference = differences(means[first, None], means[second, None])[:, 0]
@@ -170,25 +169,11 @@ def _deciders(key: str, one: Assessment) -> tuple[Test, ...]:
     return Test.MCNEMAR, Test.BOOTSTRAP
 
 
-def _deciding(settings: Settings, deciders: tuple[Test, ...], key: str) -> Test:
-    test = settings.test or deciders[0]
-    if test not in deciders:
-        metric = comparison.COMPARABLE[key]
-        problem = f"The {TEST_NAMES[test]} test cannot decide on {metric} for cases."
-        raise InputError(problem, flag=f"--test {listed(deciders, last='or')}")
-    return test
-
-
 def _entries(
     key: str, models: Sequence[Assessment], notes: list[str], progress: Progress
 ) -> list[_Entry]:
     predictions = models[0].predictions
-    if predictions.leave_one_out:
-        notes.append(
-            "With leave-one-out every test rejects too often for unstable learners, such as "
-            "trees. Repeated 3-fold validation is safer."
-        )
-    elif predictions.folds:
+    if predictions.folds and not predictions.leave_one_out:
         notes.append(
             "The cases come from folds, each with its own fitted model. A test on cases leaves "
             "out how those vary, so it rejects too often as a test of the methods."

@@ -9,6 +9,7 @@ import numpy as np
 from core.analysis.areas import SCORE_METRICS, Areas, fold_values
 from core.analysis.held_out import held_out_decisions
 from core.analysis.points import Assessment, assessments
+from core.comparison.overlap import cautious_overlap
 from core.comparison.settings import Settings
 from core.data import Design, Floats, Integers, Predictions, Results
 from core.errors import InputError, Progress, no_progress
@@ -180,13 +181,15 @@ def _test_over_train(predictions: Predictions) -> float | None:
 
 
 def overlap_factor(predictions: Predictions) -> float:
-    """How much wider the corrected t-test's allowance for shared training rows makes an error."""
+    """How much wider the allowance for shared training rows makes a standard error over cases."""
     folds = predictions.folds
     if folds is None:
         return 1.0
     splits = len(folds.names) / len(set(folds.datasets or [None]))
     per_repeat = splits / predictions.rows_per_case
     ratio = folds.test_over_train or (1 / (per_repeat - 1) if per_repeat > 1.01 else 0)
+    if not predictions.leave_one_out:
+        ratio = cautious_overlap(ratio, splits, repeated=folds.repeat_count > 1)
     return math.sqrt(max(per_repeat * (1 / splits + ratio), 1))
 
 

@@ -120,6 +120,10 @@ class Field:
         return models + [Contender(project, name) for name in typed]
 
     @property
+    def models(self) -> list[Assessment]:
+        return [one.assessment for one in self.contenders if one.assessment]
+
+    @property
     def rule(self) -> Rule:
         """What they are ranked by. Once a threshold is set by hand, only cost is fair to all."""
         by_hand = any(name in self.project.thresholds for name in self.project.shown_names)

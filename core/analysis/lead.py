@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,6 +38,8 @@ class Lead:
     difference: float
     interval: tuple[float, float] | None
     proven: bool
+    # Why a lead whose interval is above 0 is still not proven.
+    doubt: str = "not clearly ahead of all the others"
 
     @property
     def sentence(self) -> str:
@@ -52,7 +54,7 @@ class Lead:
         if self.proven:
             return f"{leader} wins: {ahead}."
         if self.interval[0] > 0:
-            return f"{leader} leads, not proven: {ahead}, but not clearly ahead of all the others."
+            return f"{leader} leads, not proven: {ahead}, but {self.doubt}."
         return f"{leader} leads, not proven: {ahead}."
 
 
@@ -73,10 +75,13 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
     margin = widening * next(errors)
     if margin <= 1e-12 * gap:
         return untested
+    tested = replace(untested, interval=(gap - margin, gap + margin))
+    if leader.assessment.predictions.leave_one_out:
+        return replace(tested, doubt="leave-one-out cannot prove a lead")
     proven = margin < gap and all(
         widening * error < ahead for error, (_, ahead) in zip(errors, rivals[1:], strict=True)
     )
-    return Lead(untested.criterion, names, tied, gap, (gap - margin, gap + margin), proven)
+    return replace(tested, proven=proven)
 
 
 def _criterion(field: Field) -> str:

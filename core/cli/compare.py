@@ -51,6 +51,7 @@ def _pair_json(pair: Pair) -> dict[str, Any]:
         "better": pair.better,
         "level": pair.level,
         "p_adjusted": pair.p_adjusted(),
+        "p_cautious": pair.p_cautious,
         "effect_size": pair.effect,
         "wins_ties_losses": pair.record,
         "bayes": None if chances is None else dict(zip(_CHANCES, chances, strict=True)),

@@ -2,7 +2,6 @@
 
 import math
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from core.analysis import sentences
 from core.analysis.areas import Areas, fold_values
 from core.analysis.contenders import Contender, Field
-from core.analysis.lead import lead
+from core.analysis.lead import Lead, lead
 from core.analysis.points import Assessment
 from core.analysis.uncertainty import area_keys, cap_check, held_out_tally, with_intervals
 from core.cli import flags
@@ -46,15 +45,11 @@ def run(options: Namespace) -> str:
         raise InputError("There are no predictions to evaluate.")
     field = Field(project)
     if options.cut_offs:
-        return write_cut_offs(_models(field))
+        return write_cut_offs(field.models)
     show_progress("Measuring", None)
     if options.json:
         return as_json(_json(field, project.predictions, notes))
     return _text(field, project.predictions, notes)
-
-
-def _models(field: Field) -> list[Assessment]:
-    return [one.assessment for one in field.contenders if one.assessment]
 
 
 def _positive(one: Assessment) -> str | None:
@@ -65,7 +60,7 @@ def _positive(one: Assessment) -> str | None:
 
 
 def _answer(field: Field) -> str:
-    if _positive(_models(field)[0]) is None and field.focus:
+    if _positive(field.models[0]) is None and field.focus:
         return sentences.accuracy_sentence(field.focus)
     return sentences.point_sentence(field)
 
@@ -76,7 +71,7 @@ def _reigns(field: Field) -> list[Reign]:
 
 def _notes(field: Field) -> list[str]:
     notes = sentences.warnings(field)
-    for one in _models(field):
+    for one in field.models:
         if one.point.unmet:
             fallback = f"{one.name} does not meet the rule, and is shown at its starting point."
             notes.append(f"{fallback} {one.point.unmet}")
@@ -96,7 +91,7 @@ def _fold_auc(one: Assessment) -> tuple[float | None, int]:
 
 
 def _text(field: Field, predictions: Predictions, notes: list[str]) -> str:
-    models = _models(field)
+    models = field.models
     details = in_parallel(lambda one: (with_intervals(one), _model_text(one)), models)
     intervals = {one.name: own for one, (own, _) in zip(models, details, strict=True)}
     about = f"{sentences.data_summary(field.project)}\n{sentences.class_balance(predictions)}"
@@ -137,7 +132,7 @@ def _model_text(one: Assessment) -> list[str]:
 
 
 def _json(field: Field, predictions: Predictions, notes: list[str]) -> Document:
-    models = _models(field)
+    models = field.models
     documents = in_parallel(_model_json, models)
     leader = lead(field, show_progress)
     counts = zip(predictions.classes, predictions.class_counts.tolist(), strict=True)
@@ -151,9 +146,14 @@ def _json(field: Field, predictions: Predictions, notes: list[str]) -> Document:
         "answer": _answer(field),
         "notes": notes + _notes(field),
         "models": documents,
-        "lead": None if leader is None else asdict(leader) | {"sentence": leader.sentence},
+        "lead": None if leader is None else _lead_json(leader),
         "cost_ratios": reigns_json(_reigns(field)),
     }
+
+
+def _lead_json(leader: Lead) -> Document:
+    keys = ("criterion", "ranking", "tied", "difference", "interval", "proven", "sentence")
+    return {key: getattr(leader, key) for key in keys}
 
 
 def _finite(number: float | None) -> float | None:

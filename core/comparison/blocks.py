@@ -8,9 +8,10 @@ import numpy as np
 
 from core.comparison import paired
 from core.comparison.friedman import friedman, rank_error
+from core.comparison.overlap import cautious_overlap
 from core.comparison.paired import Outcome
 from core.comparison.ranks import noise, ranks_by_block
-from core.comparison.settings import BLOCK_NOUNS, DECIDERS, DESIGN_NAMES, TEST_NAMES, Settings, Test
+from core.comparison.settings import BLOCK_NOUNS, DECIDERS, DESIGN_NAMES, Settings, Test
 from core.comparison.verdict import Verdict, pair_places
 from core.comparison.wilcoxon import SignedRanks, fewest_pairs
 from core.data import Design, Floats, Integers, Results
@@ -73,14 +74,10 @@ def _deciders(design: Design, models: int, settings: Settings) -> tuple[Test, tu
     """The test that decides, and all that may."""
     all_pairs = models > 2 and settings.control is None
     deciders = tuple(test for test in DECIDERS[design] if all_pairs or test is not Test.NEMENYI)
-    deciding = settings.test or deciders[0]
-    if deciding not in deciders:
-        where = f"on {DESIGN_NAMES[design]}"
-        if deciding in DECIDERS[design]:
-            where = "since it is for all pairs of three or more models"
-        problem = f"The {TEST_NAMES[deciding]} test cannot decide here, {where}."
-        raise InputError(problem, flag=f"--test {listed(deciders, last='or')}")
-    return deciding, deciders
+    where = f"here, on {DESIGN_NAMES[design]}"
+    if settings.test in DECIDERS[design]:
+        where = "here, since it is for all pairs of three or more models"
+    return settings.deciding(deciders, where), deciders
 
 
 def _wilcoxon(signed: SignedRanks, progress: Progress) -> Outcome:
@@ -123,6 +120,10 @@ def _with_t_tests(verdict: Verdict, table: Results, differences: Floats, ratio: 
     if verdict.deciding is Test.CORRECTED_T:
         effects = plain.figures["t"] / math.sqrt(verdict.blocks)
         verdict = replace(verdict, effects=effects, effect_name="Cohen's dz")
+        wider = cautious_overlap(ratio, verdict.blocks, verdict.design is Design.REPEATED)
+        if not math.isclose(wider, ratio):
+            cautious = paired.t_test(differences, tolerance, wider, verdict.alpha)
+            verdict = replace(verdict, cautious_p=cautious.p, cautious_overlap=wider)
     return replace(
         verdict,
         outcomes=outcomes,

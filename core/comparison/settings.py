@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from core.data import Design
 from core.errors import InputError
+from core.text import listed
 
 
 class Test(StrEnum):
@@ -74,3 +75,11 @@ class Settings:
             raise InputError(problem, flag="--test-over-train R")
         if self.negligible is not None and self.negligible < 0:
             raise InputError("A negligible difference is 0 or more.", flag="--negligible D")
+
+    def deciding(self, deciders: tuple[Test, ...], where: str) -> Test:
+        """The chosen test, else the first of those that may decide. `where` ends the refusal."""
+        test = self.test or deciders[0]
+        if test not in deciders:
+            problem = f"The {TEST_NAMES[test]} test cannot decide {where}."
+            raise InputError(problem, flag=f"--test {listed(deciders, last='or')}")
+        return test

@@ -75,6 +75,9 @@ class Verdict:
     effect_name: str = ""
     # For leave-one-out: what the bootstrap's standard errors are multiplied by.
     widening: float = 1.0
+    # Where small test parts make the corrected t-test too bold: a wider ratio, and the p with it.
+    cautious_overlap: float | None = None
+    cautious_p: Floats | None = None
     # The rest is for folds and data sets only.
     values: Floats | None = None
     block_names: tuple[str, ...] = ()
@@ -90,8 +93,12 @@ class Verdict:
         return self.settings.alpha
 
     @property
+    def leave_one_out(self) -> bool:
+        return self.widening > 1
+
+    @property
     def design_name(self) -> str:
-        return "cases of leave-one-out" if self.widening > 1 else DESIGN_NAMES[self.design]
+        return "cases of leave-one-out" if self.leave_one_out else DESIGN_NAMES[self.design]
 
     @property
     def sign(self) -> int:
@@ -148,17 +155,36 @@ class Verdict:
     def rejects(self, test: Test) -> Mask:
         return self.adjusted[test] <= self.alpha
 
+    @property
+    def can_prove(self) -> bool:
+        """No allowance makes leave-one-out safe for every learner, so its own test only hints."""
+        return not (self.leave_one_out and self.deciding is Test.BOOTSTRAP)
+
+    @cached_property
+    def cautious_adjusted(self) -> Floats | None:
+        return None if self.cautious_p is None else holm(self.cautious_p)
+
+    @cached_property
+    def doubted(self) -> Mask:
+        """Where the deciding test rejects, but an unstable learner alone could have made it."""
+        rejects = self.rejects(self.deciding)
+        if not self.can_prove:
+            return rejects
+        if self.cautious_adjusted is None:
+            return np.zeros_like(rejects)
+        return rejects & (self.cautious_adjusted > self.alpha)
+
     @cached_property
     def proven(self) -> Mask:
-        return self.rejects(self.deciding) & (not self.held_back)
+        return self.rejects(self.deciding) & ~self.doubted & (not self.held_back)
 
     @cached_property
     def suggested(self) -> Mask:
-        """On one k-fold run, where Wilcoxon's test rejects and the corrected one does not."""
+        """The doubted pairs; and on one k-fold run, those that only Wilcoxon's test rejects."""
         if self.design is not Design.FOLDS or self.deciding is not Test.CORRECTED_T:
-            return np.zeros(len(self.first), dtype=bool)
+            return self.doubted
         agree = self.outcomes[Test.WILCOXON].lean * self.outcomes[self.deciding].lean > 0
-        return self.rejects(Test.WILCOXON) & ~self.proven & agree
+        return self.doubted | (self.rejects(Test.WILCOXON) & ~self.proven & agree)
 
     @cached_property
     def pairs(self) -> list["Pair"]:
@@ -222,6 +248,15 @@ class Pair:
 
     def p_adjusted(self, test: Test | None = None) -> float | None:
         return known(self.verdict.adjusted[test or self.verdict.deciding][self.place])
+
+    @property
+    def p_cautious(self) -> float | None:
+        adjusted = self.verdict.cautious_adjusted
+        return None if adjusted is None else known(adjusted[self.place])
+
+    @property
+    def doubted(self) -> bool:
+        return bool(self.verdict.doubted[self.place])
 
     def figures(self, test: Test) -> dict[str, float | None]:
         columns = self.verdict.outcomes[test].figures

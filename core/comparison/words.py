@@ -48,7 +48,11 @@ _WHY = {
     Design.DATASETS: "Values from separate data sets are not on one scale, so {} decides: it "
     "goes by ranks.",
 }
-_WHY_WIDENED = "Leave-one-out's folds share training rows, so {} decides, widened for that overlap."
+_WHY_LEAVE_ONE_OUT = (
+    "Leave-one-out's folds share nearly all their training rows. Even widened for that, {} "
+    "finds leads between equal learners, so it can only suggest one. Repeated 3-fold validation "
+    "can prove it."
+)
 _MOST_NAMED_PAIRS = 3
 
 
@@ -87,6 +91,15 @@ def _p_words(pair: Pair, test: Test | None = None) -> str:
     return ("adjusted " if len(pair.verdict.pairs) > 1 else "") + p_equals(p)
 
 
+def _doubt(pair: Pair) -> str:
+    if pair.p_cautious is None:
+        return f"The test rejects ({_p_words(pair)}), but leave-one-out cannot prove a lead."
+    return (
+        f"The corrected t-test rejects ({_p_words(pair)}), but not once it allows for unstable "
+        f"learners ({p_equals(pair.p_cautious)})."
+    )
+
+
 def pair_sentence(pair: Pair) -> str:
     if pair.identical:
         noun = BLOCK_NOUNS[pair.verdict.design]
@@ -97,6 +110,8 @@ def pair_sentence(pair: Pair) -> str:
     other, size = pair.other_than(leader), size_words(pair, leader)
     if pair.level is Level.BETTER:
         return f"{leader} is better than {other}, {size}; {_p_words(pair)}."
+    if pair.doubted:
+        return f"Suggestive, not proven: {leader} leads {other} {size}. {_doubt(pair)}"
     if pair.level is Level.SUGGESTIVE:
         return (
             f"Suggestive, not proven: {leader} leads {other} {size}. Wilcoxon's test rejects "
@@ -157,12 +172,14 @@ def _other_pairs(verdict: Verdict) -> str:
 def why_this_test(verdict: Verdict) -> str:
     test = _IN_A_SENTENCE[verdict.deciding]
     if verdict.deciding is verdict.deciders[0]:
-        reason = _WHY_WIDENED if verdict.widening > 1 else _WHY[verdict.design]
+        reason = _WHY_LEAVE_ONE_OUT if verdict.leave_one_out else _WHY[verdict.design]
         parts = [reason.format(test)]
     else:
         parts = [f"You chose {test} to decide."]
-        if verdict.design is Design.FOLDS or verdict.widening > 1:
+        if verdict.design is Design.FOLDS or verdict.leave_one_out:
             parts.append("It takes the folds as independent, so it rejects too often.")
+    if verdict.cautious_p is not None:
+        parts.append("With test parts this small, a lead must also allow for unstable learners.")
     if verdict.gated:
         parts.append("Friedman's test has to find some difference first.")
     if verdict.deciding is Test.NEMENYI:
@@ -175,7 +192,7 @@ def why_this_test(verdict: Verdict) -> str:
 def disagreement(pair: Pair) -> str:
     """Why the listed tests do not all say the same of this pair; empty where they do."""
     verdict = pair.verdict
-    decided = pair.level is Level.BETTER
+    decided = pair.level is Level.BETTER or pair.doubted
     valid = [test for test in verdict.outcomes if verdict.valid(test)]
     others = [test for test in valid if verdict.rejects(test)[pair.place] != decided]
     if not others:
@@ -184,8 +201,7 @@ def disagreement(pair: Pair) -> str:
         return "Friedman's test finds no difference among the models, so no single pair counts."
     if pair.p(verdict.deciding) is None:
         return "The difference is the same every time, which leaves no spread to judge it by."
-    widened = verdict.deciding is Test.BOOTSTRAP and verdict.widening > 1
-    if not decided and (verdict.deciding is Test.CORRECTED_T or widened):
+    if not decided and (verdict.deciding is Test.CORRECTED_T or not verdict.can_prove):
         names = listed(_IN_A_SENTENCE[test] for test in others)
         subject = names[0].upper() + names[1:]
         verb = "reject" if len(others) > 1 else "rejects"
@@ -271,10 +287,16 @@ def _test_methods(verdict: Verdict) -> list[str]:
     if test is Test.CORRECTED_T:
         ratio = amount(verdict.test_over_train, 3)
         parts.append(f"The ratio of test to training size was {ratio}.")
-    if test is Test.BOOTSTRAP and verdict.widening > 1:
+    if verdict.cautious_overlap is not None:
+        wider = amount(verdict.cautious_overlap, 3)
+        parts.append(
+            "To allow for unstable learners, a model was called better only if the test also "
+            f"rejected with the root of half that ratio, {wider}, in its place."
+        )
+    if not verdict.can_prove:
         parts.append(
             f"Standard errors were multiplied by {verdict.widening:.2f} for the overlap of the "
-            "training sets (Nadeau and Bengio, 2003)."
+            "training sets (Nadeau and Bengio, 2003), and a rejection was taken as suggestive only."
         )
     if pairs > 1 and test is not Test.NEMENYI:
         parts.append(

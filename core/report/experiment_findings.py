@@ -36,12 +36,16 @@ class Effect(StrEnum):
 
 @dataclass(frozen=True)
 class Change:
-    """A remedy's metric less the plain learner's. `p` is adjusted for all the remedies tried."""
+    """A remedy's metric less the plain learner's. `p` is adjusted for all the remedies tried.
+
+    It is `suggestive` where that p rejects, but an unstable learner alone could have made it.
+    """
 
     effect: Effect
     difference: float
     interval: tuple[float, float] | None
     p: float | None
+    suggestive: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,11 +201,23 @@ def _changes(
     if not pairs:
         return {}
     adjusted = holm(np.array([pair.p(pair.verdict.deciding) for pair in pairs], dtype=float))
-    return {pair.a: _change(pair, known(p)) for pair, p in zip(pairs, adjusted, strict=True)}
+    cautious = holm(np.array([_cautious_p(pair) for pair in pairs], dtype=float))
+    return {pair.a: _change(pair, adjusted[at], cautious[at]) for at, pair in enumerate(pairs)}
 
 
-def _change(pair: Pair, p: float | None) -> Change:
-    effect = Effect.UNCLEAR
-    if p is not None and p <= pair.verdict.alpha:
+def _cautious_p(pair: Pair) -> float | None:
+    """The p that has to reject for a proof, before any adjustment."""
+    verdict = pair.verdict
+    if not verdict.can_prove:
+        return None
+    if verdict.cautious_p is None:
+        return pair.p(verdict.deciding)
+    return known(verdict.cautious_p[pair.place])
+
+
+def _change(pair: Pair, p: float, cautious_p: float) -> Change:
+    alpha, effect = pair.verdict.alpha, Effect.UNCLEAR
+    if cautious_p <= alpha:
         effect = Effect.HELPS if pair.favoured() == pair.a else Effect.HURTS
-    return Change(effect, *pair.size, p)
+    suggestive = bool(p <= alpha) and effect is Effect.UNCLEAR
+    return Change(effect, *pair.size, known(p), suggestive)

@@ -114,8 +114,18 @@ def details(findings: Findings) -> list[str]:
     first = groups[0]
     shown = next(iter(_having(Effect.HELPS, first)), first[0])
     trade = _trade(findings, shown)
-    lines = [f"At best, {trade}" if len(first) > 1 else trade, _ranking(first)]
+    lines = [f"At best, {trade}" if len(first) > 1 else trade, _ranking(first), _doubt(findings)]
     return [line for line in [*lines, _basis(findings), *_other_learners(groups[1:])] if line]
+
+
+def _doubt(findings: Findings) -> str:
+    advice = "Repeated 3-fold validation is the surer test."
+    if findings.predictions.leave_one_out:
+        return f"Leave-one-out can only suggest that a remedy helps or hurts. {advice}"
+    names = [one.name for one in findings.models if one.change and one.change.suggestive]
+    if not names:
+        return ""
+    return f"With test parts this small, the change is suggestive for {listed(names)}. {advice}"
 
 
 def _other_learners(groups: Sequence[Sequence[Finding]]) -> list[str]:
@@ -221,6 +231,8 @@ def methods_paragraph(findings: Findings) -> str:
             f"Each remedy was compared with its plain learner by {test} at "
             f"α = {amount(findings.alpha)}, with Holm's adjustment for all of them."
         )
+    if any(one.change and one.change.suggestive for one in findings.models):
+        sentences.append("A change that an unstable learner alone could cause was not counted.")
     return " ".join(sentences)
 
 

@@ -9,11 +9,14 @@ from scipy import stats
 from sklearn import metrics
 
 from core.analysis.comparison import COMPARABLE, design_of
+from core.analysis.contenders import Field
+from core.analysis.lead import lead
 from core.analysis.verdicts import verdict_of
 from core.comparison import words
 from core.comparison.settings import Settings, Test
-from core.data import Design, Model
+from core.data import Design, Model, Results
 from core.errors import Cancelled, InputError
+from core.project import Project
 from tests.analysis.projects import class_probabilities, folds_of, probabilities, project_of
 
 RANDOM = np.random.default_rng(0)
@@ -213,3 +216,44 @@ def test_a_comparison_can_be_cancelled_and_started_again(key, folds):
     with pytest.raises(Cancelled):
         verdict_of(project, cancel)
     assert words.headline(verdict_of(project)) == words.headline(verdict(folds=folds, metric=key))
+
+
+def test_leave_one_out_only_suggests_a_lead_unless_another_test_is_chosen():
+    # Always answering the training majority is wrong on every row of two even classes.
+    truth = np.arange(60) % 2
+    outputs = {"guess": np.arange(60) // 30, "majority": 1 - truth}
+    found = verdict(truth, outputs, folds=folds_of(range(60)))
+    assert (found.pairs[0].level, found.pairs[0].better) == ("suggestive", None)
+    assert "leave-one-out cannot prove a lead" in words.headline(found)
+    leader = lead(Field(project_of(truth, outputs, folds=folds_of(range(60)))))
+    assert not leader.proven
+    assert leader.sentence.endswith("but leave-one-out cannot prove a lead.")
+    chosen = verdict(truth, outputs, folds=folds_of(range(60)), test=Test.MCNEMAR)
+    assert chosen.pairs[0].better == "guess"
+
+
+@pytest.mark.parametrize(
+    ("design", "splits", "ratio", "t", "level"),
+    [
+        (Design.REPEATED, 100, 1 / 9, 2.4, "suggestive"),
+        (Design.REPEATED, 100, 1 / 9, 3.0, "better"),
+        (Design.FOLDS, 30, 1 / 29, 2.4, "suggestive"),
+        (Design.FOLDS, 10, 1 / 9, 2.4, "better"),
+        (Design.REPEATED, 30, 1 / 2, 2.1, "better"),
+    ],
+)
+def test_with_small_test_parts_a_lead_must_allow_for_unstable_learners(
+    design, splits, ratio, t, level
+):
+    noise = stats.zscore(np.random.default_rng(0).normal(size=splits), ddof=1)
+    gaps = noise + t * (1 / splits + ratio) ** 0.5
+    values = np.column_stack([50 + gaps, np.full(splits, 50)])
+    names = tuple(map(str, range(splits)))
+    table = Results(names, ("a", "b"), values, design, "accuracy", True, ratio)
+    (pair,) = verdict_of(Project(results=table)).pairs
+    assert pair.level == level
+    assert pair.p(Test.CORRECTED_T) == approx(2 * stats.t.sf(t, splits - 1))
+    if level == "suggestive":
+        error = (1 / splits + (ratio / 2) ** 0.5) ** 0.5
+        assert pair.p_cautious == approx(2 * stats.t.sf(gaps.mean() / error, splits - 1))
+        assert "not once it allows for unstable learners" in words.pair_sentence(pair)

@@ -80,7 +80,8 @@ def test_the_right_test_is_chosen_unasked(choices, design, test, ratio):
     verdict = verdict_of(run(DATA, setup_of(["majority", "bayes"], **choices)))
     assert (verdict.design, verdict.deciding) == (design, settings.Test(test))
     assert verdict.test_over_train == (ratio and pytest.approx(ratio, rel=0.03))
-    assert verdict.pairs[0].better == "naive Bayes"
+    assert verdict.pairs[0].favoured() == "naive Bayes"
+    assert verdict.pairs[0].level == ("suggestive" if choices.get("scheme") == "loo" else "better")
 
 
 def test_a_repeated_run_counts_each_case_once():

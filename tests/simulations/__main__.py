@@ -14,7 +14,9 @@ PARTS = {
     "point": (intervals.point, 1000, _SIZES),
     "leads": (intervals.leads, 500, _SIZES),
     "cases": (verdicts.cases, 500, [(25,), (250,)]),
-    "splits": (verdicts.splits, 500, list(product(verdicts.SCHEMES, verdicts.LEARNERS))),
+    "classes": (verdicts.many_classes, 500, [(2,), (5,), (20,)]),
+    "splits": (verdicts.splits, 1000, list(product(verdicts.SCHEMES, verdicts.LEARNERS))),
+    "power": (verdicts.splits, 500, list(product(verdicts.SCHEMES, verdicts.LEARNERS, [0.9]))),
     "datasets": (verdicts.datasets, 1000, [(10, 2), (30, 2), (15, 5), (30, 8)]),
 }
 

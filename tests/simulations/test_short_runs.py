@@ -36,3 +36,10 @@ def test_equal_learners_are_seldom_called_different_on_splits(scheme):
     found = rates(verdicts.splits, 100, scheme, "nearest centroid")
     assert max(found["better"], found["lead"]) <= 0.05 + slack(0.05, 100)
     assert scheme == "10-fold" or found["Wilcoxon alone"] > 0.4
+
+
+@pytest.mark.parametrize("scheme", ["50-fold", "10 x 10-fold", "leave-one-out"])
+def test_equal_stumps_fool_the_deciding_test_but_not_the_verdict(scheme):
+    found = rates(verdicts.splits, 200 if scheme != "leave-one-out" else 30, scheme, "stump")
+    assert max(found["better"], found["lead"]) <= 0.05 + slack(0.05, 200)
+    assert found["deciding test alone"] > 0.12

@@ -10,14 +10,18 @@ from core.analysis.verdicts import verdict_of
 from core.comparison.settings import Settings, Test
 from core.data import Design, Results
 from core.project import Project
-from tests.analysis.projects import folds_of, probabilities, project_of
+from tests.analysis.projects import class_probabilities, folds_of, probabilities, project_of
 
 ROWS = 200
 FEATURES = 5
+# How far apart the classes are in each feature, in standard deviations.
+SHIFT = 0.5
 # Folds in a repeat, and repeats. One fold is a 70/30 split.
 SCHEMES = {
     "10-fold": (10, 1),
+    "50-fold": (50, 1),
     "10 x 10-fold": (10, 10),
+    "10 x 5-fold": (5, 10),
     "10 x 3-fold": (3, 10),
     "30 x 70/30": (1, 30),
     "leave-one-out": (ROWS, 1),
@@ -41,6 +45,12 @@ def cases(random, rows_a_class):
         "lead at 0.5": lead(Field(project)).proven,
         "lead under fpr<=0.1": lead(Field(project_of(truth, outputs, "fpr<=0.1"))).proven,
     }
+
+
+def many_classes(random, rows_a_class):
+    truth = np.repeat(np.arange(20), rows_a_class)
+    project = project_of(truth, {name: class_probabilities(random, truth, 2) for name in "ab"})
+    return {f"macro {key}": _finds_a_difference(project, metric=key) for key in ("auc", "f1")}
 
 
 def datasets(random, count, models):
@@ -92,20 +102,26 @@ def _test_masks(random, truth, folds, repeats):
     return np.array(masks)
 
 
-def splits(random, scheme, learner):
-    """One learner on two blocks of features that are drawn alike, compared on accuracy."""
+def splits(random, scheme, learner, second_shift=SHIFT):
+    """One learner on two blocks of features, compared on accuracy.
+
+    The blocks are drawn alike, unless `second_shift` sets the second's classes further apart.
+    """
     folds, repeats = SCHEMES[scheme]
     truth = np.arange(ROWS) % 2
     tested = _test_masks(random, truth, folds, repeats)
     split, case = np.nonzero(tested)
     outputs = {}
-    for name in "ab":
-        features = random.normal(size=(ROWS, FEATURES)) + 0.5 * truth[:, None]
+    for name, shift in (("a", SHIFT), ("b", second_shift)):
+        features = random.normal(size=(ROWS, FEATURES)) + shift * truth[:, None]
         outputs[name] = LEARNERS[learner](features, truth, ~tested)[tested]
     cases = np.unique(case, return_inverse=True)[1] if repeats > 1 else None
     project = project_of(truth[case], outputs, folds=folds_of(split, folds), cases=cases)
     verdict = verdict_of(project)
-    found = {"better": verdict.proven.any()}
+    found = {
+        "better": verdict.proven.any(),
+        "deciding test alone": verdict.rejects(verdict.deciding).any(),
+    }
     if Test.WILCOXON in verdict.outcomes:
         found["Wilcoxon alone"] = verdict.rejects(Test.WILCOXON).any()
     return found | {"lead": lead(Field(project)).proven}
