@@ -21,6 +21,7 @@ from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
 from core.data import Design, Floats, Integers, Predictions
 from core.errors import InputError, Progress
 from core.metrics.confusion import Confusion, cells_of
+from core.metrics.many import of_each
 from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.parallel import in_parallel
@@ -58,6 +59,7 @@ class _Scored:
         """The metric in each resample, give or take a constant."""
         areas, of_steps = self.areas, SCORE_METRICS[self.key].of_steps
         if of_steps is None:
+            progress("Resampling", None)
             return draws.swings(areas.losses(self.key)[draws.rows]) / len(self.truth)
         by_class = []
         for done, (label, curve) in enumerate(areas.curves.items()):
@@ -69,7 +71,8 @@ class _Scored:
                 is_positive = self.truth[draws.rows] == label
                 by_class.append(delong.influence(curve, score.values[draws.rows], is_positive))
             else:
-                by_class.append(of_steps(draws.steps(curve, score, self.truth == label), areas.one))
+                steps = draws.steps(curve, score, self.truth[draws.rows] == label)
+                by_class.append(of_steps(steps, areas.one))
         mean: Floats = np.mean(by_class, axis=0)
         return draws.swings(mean) if self.key == "auc" and areas.is_macro else mean
 
@@ -97,14 +100,11 @@ class _Decided:
 
     def resampled(self, draws: PairedDraws, progress: Progress) -> Floats:
         """NaN for a resample in which the metric is undefined."""
-        labels, whole = self.one.labels, self.tally.confusion.counts
-        cells = cells_of(self.truth[draws.rows], self.output[draws.rows], len(labels))
-        values = []
-        for counts in draws.counts(cells, whole.ravel()):
-            progress("Resampling", None)
-            confusion = Confusion(labels, counts.reshape(whole.shape))
-            values.append(replace(self.tally, confusion=confusion)[self.key].number)
-        return np.array(values, dtype=float)
+        progress("Resampling", None)
+        tally, size = self.tally, len(self.one.labels)
+        cells = cells_of(self.truth[draws.rows], self.output[draws.rows], size)
+        used, changes = draws.changes(cells, tally.confusion.counts.ravel())
+        return of_each(self.key, tally.totals.moved(used, changes, tally.costs), tally)
 
 
 _Entry = _Scored | _Decided
@@ -240,7 +240,7 @@ def _bootstrap_errors(
     by_name = [entries[names.index(name)] for name in sorted(names)]
     outputs, tiers = (each.output for each in by_name), (each.tiers() for each in by_name)
     draws = PairedDraws(entries[0].truth, outputs, tiers, progress=progress)
-    resampled = np.array([entry.resampled(draws, progress) for entry in entries])
+    resampled = np.array(in_parallel(lambda entry: entry.resampled(draws, progress), entries))
     # A resample in which the metric is undefined is passed over.
     swings = np.ma.masked_invalid(resampled[first] - resampled[second])
     return np.asarray(np.ma.filled(swings.std(axis=1, ddof=1), 0.0))

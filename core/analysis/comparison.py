@@ -11,10 +11,11 @@ from core.analysis.held_out import held_out_decisions
 from core.analysis.points import Assessment, assessments
 from core.comparison.overlap import cautious_overlap
 from core.comparison.settings import Settings
-from core.data import Design, Floats, Integers, Predictions, Results
+from core.data import Design, Floats, Folds, Integers, Predictions, Results
 from core.errors import InputError, Progress, no_progress
-from core.metrics.confusion import Confusion
-from core.metrics.table import METRICS
+from core.metrics.many import of_each
+from core.metrics.names import METRICS
+from core.metrics.totals import Totals
 from core.project import Project
 from core.text import counted, listed, quoted
 
@@ -115,7 +116,7 @@ def fold_results(project: Project, notes: list[str], progress: Progress = no_pro
         raise InputError("Comparing by folds needs a fold column.", flag="--fold COL")
     folds, key = predictions.folds, metric_of(project)
     check_comparable(key, models)
-    values = np.array([_by_fold(key, one, folds.rows, notes, progress) for one in models]).T
+    values = np.array([_by_fold(key, one, folds, notes, progress) for one in models]).T
     if np.isnan(values).all():
         raise InputError(
             f"{COMPARABLE[key]} is undefined in every fold. Choose another metric.",
@@ -156,17 +157,14 @@ def _by_dataset(
 
 
 def _by_fold(
-    key: str, one: Assessment, groups: list[Integers], notes: list[str], progress: Progress
+    key: str, one: Assessment, folds: Folds, notes: list[str], progress: Progress
 ) -> Floats:
     if key in SCORE_METRICS:
         return fold_values(key, one, progress)
-    decisions, tally = fair_decisions(one, notes, progress), one.tally
-    values = []
-    for done, rows in enumerate(groups):
-        progress("Measuring each fold", done / len(groups))
-        confusion = Confusion.of(one.labels, one.truth[rows], decisions[rows])
-        values.append(replace(tally, confusion=confusion)[key].number)
-    return np.array(values, dtype=float)
+    decisions = fair_decisions(one, notes, progress)
+    progress("Measuring each fold", None)
+    totals = Totals.of_groups(folds.codes, one.truth, decisions, one.tally.costs)
+    return of_each(key, totals, one.tally)
 
 
 def _test_over_train(predictions: Predictions) -> float | None:

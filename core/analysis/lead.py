@@ -9,6 +9,7 @@ import numpy as np
 from core.analysis.comparison import overlap_factor
 from core.analysis.contenders import Field, by_cost
 from core.analysis.points import Assessment
+from core.curves.bootstrap import RESAMPLES
 from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
 from core.curves.rules import Rule, RuleKind, allows, merit
 from core.curves.steps import Counts, Steps
@@ -143,14 +144,18 @@ def _tiers(one: Assessment) -> Integers:
 
 def _resampled_merit(one: Assessment, rule: Rule, draws: PairedDraws) -> Floats:
     """A threshold that a rule chose is chosen again in each resample, since it varies too."""
-    is_positive = one.is_positive
+    is_positive = one.predictions.truth[draws.rows] == one.positive
     if one.curve and one.score and one.rule_reads_truth:
         steps = draws.steps(one.curve, one.score, is_positive, one.point.threshold)
         tp, fp = _chosen_points(one, steps)
     else:
         flagged = one.decisions[draws.rows] == one.positive_place
-        cells = 2 * ~is_positive[draws.rows] + ~flagged
-        tp, _, fp, _ = np.array(list(draws.counts(cells, np.array(one.outcomes)))).T
+        # In the order of Outcomes: TP, FN, FP, TN.
+        cells, whole = 2 * ~is_positive + ~flagged, np.array(one.outcomes)
+        used, changes = draws.changes(cells, whole)
+        counts = np.tile(whole[:, None] + 0.0, RESAMPLES)
+        counts[used] += changes
+        tp, _, fp, _ = counts
     p, n = int(one.outcomes.tp + one.outcomes.fn), int(one.outcomes.fp + one.outcomes.tn)
     return merit(rule, one.stakes, tp, fp, p, n)
 

@@ -10,6 +10,7 @@ from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
 from core.cli.inputs import given_project
 from core.comparison import words
+from core.comparison.methods import methods_paragraph
 from core.comparison.settings import Test
 from core.comparison.verdict import Pair, Verdict
 from core.comparison.wilcoxon import critical_values
@@ -88,7 +89,7 @@ def _json(verdict: Verdict, notes: list[str]) -> dict[str, Any]:
         "verdict": words.headline(verdict),
         "level": words.key_pair(verdict).level,
         "why": words.why_this_test(verdict),
-        "methods": words.methods_paragraph(verdict),
+        "methods": methods_paragraph(verdict),
         "test_over_train": verdict.test_over_train,
         "negligible": verdict.negligible,
         "effect_size": verdict.effect_name or None,
@@ -126,7 +127,7 @@ def run(options: Namespace) -> str:
     for note in verdict.notes:
         print(f"foldwise: {note}", file=sys.stderr)
     if options.methods:
-        return words.methods_paragraph(verdict)
+        return methods_paragraph(verdict)
     return FORMS[options.table](sheets.results_sheet(verdict)).rstrip("\n")
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from core.analysis.experiment import Finding, Findings, findings_of
 from core.cli import flags
 from core.cli.console import as_json, paragraphs, show_progress
 from core.cli.given_files import read_files
@@ -33,7 +34,6 @@ from core.project import Project
 from core.reading.choices import Kind, Reading
 from core.report import experiment_words as words
 from core.report.experiment_csv import write_predictions
-from core.report.experiment_findings import Finding, Findings, findings_of
 from core.report.experiment_sheets import experiment_sheets
 from core.report.forms import as_text
 from core.saving import is_project

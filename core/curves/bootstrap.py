@@ -16,6 +16,8 @@ SEED = 0
 _EXACT_ROWS = 400
 # Up to this many, drawing each case is quicker than drawing each bin's count.
 _DRAWS_A_BIN = 6
+# Above this many cases a class is given smooth weights in place of whole draws.
+_MOST_DRAWN = 12_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,10 @@ class Bins:
                 chosen.append(side.take(ranks, mode="clip"))
         levels = np.unique(np.concatenate(chosen))
         tp, fp = curve.counts(levels)
-        return Bins(levels, -np.diff(tp, append=0), -np.diff(fp, append=0))
+        # Neighbouring ranges that hold no positive are one stretch of the curve.
+        has_positives = np.diff(tp, append=0) < 0
+        kept = has_positives | np.append(True, has_positives[:-1])
+        return Bins(levels[kept], -np.diff(tp[kept], append=0), -np.diff(fp[kept], append=0))
 
     def steps(self, positives: Counts | None = None, negatives: Counts | None = None) -> Steps:
         return Steps.of_bins(
@@ -61,15 +66,21 @@ class Bins:
 def resampled_counts(
     counts: Integers, rows_per_case: float, random: np.random.Generator, resamples: int = RESAMPLES
 ) -> Floats:
-    """One row a resample. There are as many draws as cases, each standing for its rows."""
+    """One row a resample, in which the cases drawn share all the rows between them.
+
+    One case fewer is drawn than there are (Rao and Wu), or a class of n would show only
+    (n - 1) / n of its variance.
+    """
     rows = int(counts.sum())
-    cases = max(round(rows / rows_per_case), 1)
-    if cases > _DRAWS_A_BIN * len(counts):
+    cases = max(round(rows / rows_per_case) - 1, 1)
+    if cases > _MOST_DRAWN:
+        # Dirichlet weights have the same means and covariances, and are far quicker to draw.
+        drawn = cases * random.dirichlet(counts * ((cases - 1) / rows), resamples)
+    elif cases > _DRAWS_A_BIN * len(counts):
         drawn = random.multinomial(cases, counts / rows, resamples)
     else:
-        cells = np.repeat(np.arange(len(counts)), counts)[
-            random.integers(rows, size=(resamples, cases))
-        ]
+        bin_of_row = np.repeat(np.arange(len(counts)), counts)
+        cells = bin_of_row[random.integers(rows, size=(resamples, cases))]
         cells += len(counts) * np.arange(resamples)[:, None]
         drawn = np.bincount(cells.ravel(), minlength=resamples * len(counts)).reshape(resamples, -1)
     return np.asarray(drawn * (rows / cases), dtype=np.float64)

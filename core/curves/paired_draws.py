@@ -4,7 +4,7 @@ Of a large file only a sample of rows is resampled, and its swings are scaled up
 The sample is taken by tier, so that the few rows that a strict threshold turns on are all in it.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,23 +91,26 @@ class PairedDraws:
             own = self._extra[start : start + len(sample)]
             _draw_into(own, rows_per_case, random)
             if size > len(sample):
-                own *= np.sqrt((size - 1) / (len(sample) - 1))
+                own *= np.sqrt(size / len(sample))
             own += (total - size) / len(sample)
             start += len(sample)
 
-    def counts(self, cells: Integers, whole: Counts) -> Iterator[Floats]:
-        """Resamples of `whole`, the count of all rows in each cell. `cells` are those of `rows`."""
-        used, extras = self._extra_by_cell(cells)
-        for extra in extras:
-            resample = whole.astype(np.float64)
-            resample[used] = np.maximum(resample[used] + extra, 0)
-            yield resample
+    def changes(self, cells: Integers, whole: Counts) -> tuple[Integers, Floats]:
+        """The cells that `rows` fall in, and for each a row of how resamples change its count.
 
-    def _extra_by_cell(self, cells: Integers) -> tuple[Integers, Floats]:
+        `cells` are those of `rows`, and `whole` is the count of all rows in each cell.
+        """
+        used, extras = self._extra_by_cell(np.arange(len(cells)), cells)
+        return used, np.maximum(extras, -whole[used, None], out=extras)
+
+    def _extra_by_cell(self, places: Integers, cells: Integers) -> tuple[Integers, Floats]:
+        """`cells` are those of the rows at these `places` in `rows`."""
         order = np.argsort(cells, kind="stable")
         used, starts = np.unique(cells[order], return_index=True)
-        sums = [self._extra[rows].sum(axis=0) for rows in np.split(order, starts[1:])]
-        return used, np.array(sums).T
+        sums = np.empty((len(used), RESAMPLES))
+        for cell, members in enumerate(np.split(places[order], starts[1:])):
+            sums[cell] = self._extra[members].sum(axis=0)
+        return used, sums
 
     def swings(self, values: Floats) -> Floats:
         """How the sum over all rows of some value moves. `values` are those of `rows`."""
@@ -116,11 +119,15 @@ class PairedDraws:
     def steps(
         self, curve: Curve, score: Score, is_positive: Mask, around: float | None = None
     ) -> Steps:
+        """The curve in each resample. `is_positive` is that of `rows`."""
         bins = Bins.of(curve, around)
         place = bins.levels.searchsorted(curve.sign * score.values[self.rows], "right") - 1
-        used, extras = self._extra_by_cell(place + len(bins.levels) * is_positive[self.rows])
+        # Negatives below every positive are in no step. Of many classes, they are most rows.
+        counted = np.flatnonzero(place >= np.flatnonzero(bins.positives)[0])
+        cells = place[counted] + len(bins.levels) * is_positive[counted]
+        used, extras = self._extra_by_cell(counted, cells)
         counts = np.tile(np.append(bins.negatives, bins.positives) + 0.0, (RESAMPLES, 1))
-        counts[:, used] += extras
+        counts[:, used] += extras.T
         negatives, positives = np.hsplit(counts, 2)
         return bins.steps(positives, negatives)
 

@@ -27,6 +27,21 @@ def balanced_interval(mean: float, recalls: Sequence[Value]) -> Interval:
     return _combined(mean, moves)
 
 
+def kappa_interval(matrix: Confusion, kappa: float, room: float, cases: float) -> Interval | None:
+    """By Fleiss, Cohen and Everitt's large-sample variance. `room` is 1 less chance agreement."""
+    rows, columns = np.nonzero(matrix.counts)
+    margins = matrix.predicted[rows] / matrix.total + matrix.actual[columns] / matrix.total
+    influence = (rows == columns) - margins * (1 - kappa)
+    mean_influence = kappa - (1 - room) * (1 - kappa)
+    squares = matrix.counts[rows, columns] * (influence - mean_influence) ** 2
+    spread = float(squares.sum()) / matrix.total
+    if spread < 1e-24:
+        # With no errors, or one class predicted, the formula claims a certainty that is not there.
+        return None
+    half = Z95 * math.sqrt(spread / cases) / room
+    return max(kappa - half, -1.0), min(kappa + half, 1.0)
+
+
 def cost_interval(confusion: Confusion, costs: Floats, rows_per_case: float) -> Interval:
     """Wilson's interval where costs take two values, and its counterpart for any number.
 

@@ -1,4 +1,4 @@
-"""Every metric of a confusion matrix, each declared once."""
+"""A confusion matrix's metrics, each with its interval or the reason why it is undefined."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -8,11 +8,26 @@ from functools import cached_property
 import numpy as np
 
 from core.data import Floats
-from core.metrics.agreement import kappa, mcc
 from core.metrics.confusion import Confusion, Outcomes, are_plain
-from core.metrics.intervals import at_prevalence_interval, balanced_interval, cost_interval
+from core.metrics.intervals import (
+    at_prevalence_interval,
+    balanced_interval,
+    cost_interval,
+    kappa_interval,
+)
+from core.metrics.names import METRICS as METRICS
+from core.metrics.totals import (
+    RATE_FRACTIONS,
+    Totals,
+    balanced_accuracy,
+    class_mean,
+    class_rates,
+    divided,
+    kappa,
+    mcc,
+)
 from core.metrics.value import Value, proportion, quotient, undefined
-from core.text import amount, fixed, listed, percent
+from core.text import amount, listed, percent
 
 _PREVALENCE_BOUND = ("precision", "npv", "f1", "f_beta", "cost", "mean_cost")
 _EMPTY = "The matrix is empty."
@@ -44,8 +59,8 @@ class Tally(Mapping[str, Value]):
     def _compute(self, key: str) -> Value:
         if not self.confusion.total:
             return undefined(_EMPTY)
-        if self.prevalence is None or not self._deployed(key):
-            return METRICS[key].compute(self)
+        if self.prevalence is None or not self.deployed(key):
+            return _measured(self, key)
         if not self.confusion.actual.all():
             return undefined("Another prevalence needs cases of both classes.")
         return self._at_prevalence(key, self.prevalence)
@@ -53,7 +68,7 @@ class Tally(Mapping[str, Value]):
     def _at_prevalence(self, key: str, prevalence: float) -> Value:
         def measure(outcomes: Outcomes) -> Value:
             confusion = Confusion.binary(self.confusion.labels, self.positive, outcomes)
-            return METRICS[key].compute(replace(self, confusion=confusion).basis(key))
+            return _measured(replace(self, confusion=confusion).basis(key), key)
 
         outcomes = self.confusion.outcomes(self.positive)
         value = measure(outcomes)
@@ -64,7 +79,7 @@ class Tally(Mapping[str, Value]):
 
     def basis(self, key: str) -> "Tally":
         """What a metric is computed on: this tally, or a copy reweighted to the prevalence."""
-        if self.prevalence is None or not self._deployed(key) or not self.confusion.actual.all():
+        if self.prevalence is None or not self.deployed(key) or not self.confusion.actual.all():
             return self
         return replace(self, confusion=self.confusion.at_prevalence(self.positive, self.prevalence))
 
@@ -76,13 +91,14 @@ class Tally(Mapping[str, Value]):
     @property
     def counts_errors(self) -> bool:
         """Whether the cost is just the number of errors."""
-        return not self.has_costs and not self._deployed("cost")
+        return not self.has_costs and not self.deployed("cost")
 
     @property
     def cost_products(self) -> Floats:
         return np.asarray(self.confusion.counts * self.costs)
 
-    def _deployed(self, key: str) -> bool:
+    def deployed(self, key: str) -> bool:
+        """Whether the metric is taken at another prevalence."""
         return self.prevalence is not None and self.binary and key in _PREVALENCE_BOUND
 
     def __iter__(self) -> Iterator[str]:
@@ -100,9 +116,13 @@ class Tally(Mapping[str, Value]):
         return len(self.confusion.labels) == 2
 
     @cached_property
+    def totals(self) -> Totals:
+        return Totals.of(self.confusion, self.costs)
+
+    @cached_property
     def by_class(self) -> dict[str, Outcomes]:
         """The outcomes of each class that occurs or is predicted."""
-        every = map(self.confusion.outcomes, range(len(self.confusion.labels)))
+        every = map(Outcomes._make, np.transpose(self.totals.outcomes).tolist())
         pairs = zip(self.confusion.labels, every, strict=True)
         return {label: each for label, each in pairs if each.tp + each.fn + each.fp}
 
@@ -111,7 +131,7 @@ class Tally(Mapping[str, Value]):
 
     def name_of(self, key: str) -> str:
         name = METRICS[key].name.replace("F-beta", f"F-beta (β = {amount(self.beta)})")
-        if self._deployed(key):
+        if self.deployed(key):
             return f"{name} at {percent(self.prevalence)}"
         return name if self.binary or key not in RATES else f"{name}, macro"
 
@@ -122,10 +142,12 @@ class Tally(Mapping[str, Value]):
 Rate = Callable[[Tally, Outcomes], Value]
 
 
-def _f_measure(o: Outcomes, beta: float) -> Value:
-    hits = (1 + beta**2) * o.tp
-    whole = hits + beta**2 * o.fn + o.fp
-    return quotient(hits, whole, _ABSENT)
+def _share(key: str, reason: str) -> Rate:
+    return lambda tally, o: tally.share(*RATE_FRACTIONS[key](o, tally.beta), reason)
+
+
+def _f_beta(tally: Tally, o: Outcomes) -> Value:
+    return quotient(*RATE_FRACTIONS["f_beta"](o, tally.beta), _ABSENT)
 
 
 def _f1(tally: Tally, o: Outcomes) -> Value:
@@ -134,31 +156,29 @@ def _f1(tally: Tally, o: Outcomes) -> Value:
     if overlap.interval is None:
         return overlap
     low, high = (2 * end / (1 + end) for end in overlap.interval)
-    return replace(_f_measure(o, 1.0), interval=(low, high))
+    return replace(quotient(*RATE_FRACTIONS["f1"](o, 1.0), _ABSENT), interval=(low, high))
 
 
 RATES: dict[str, Rate] = {
-    "precision": lambda t, o: t.share(o.tp, o.tp + o.fp, "This class is never predicted."),
-    "recall": lambda t, o: t.share(o.tp, o.tp + o.fn, _NO_POSITIVES),
-    "specificity": lambda t, o: t.share(o.tn, o.tn + o.fp, _NO_NEGATIVES),
-    "fpr": lambda t, o: t.share(o.fp, o.tn + o.fp, _NO_NEGATIVES),
-    "fnr": lambda t, o: t.share(o.fn, o.tp + o.fn, _NO_POSITIVES),
-    "npv": lambda t, o: t.share(o.tn, o.tn + o.fn, "This class is always predicted."),
+    "precision": _share("precision", "This class is never predicted."),
+    "recall": _share("recall", _NO_POSITIVES),
+    "specificity": _share("specificity", _NO_NEGATIVES),
+    "fpr": _share("fpr", _NO_NEGATIVES),
+    "fnr": _share("fnr", _NO_POSITIVES),
+    "npv": _share("npv", "This class is always predicted."),
     "f1": _f1,
-    "f_beta": lambda t, o: _f_measure(o, t.beta),
+    "f_beta": _f_beta,
 }
 
 
 def average(tally: Tally, key: str, weighted: bool = False) -> Value:
     """The macro or weighted mean of a rate. A class where it is undefined counts as the worst."""
-    if not tally.by_class:
+    totals, worst = tally.totals, METRICS[key].worst_rate
+    if not tally.confusion.total:
         return undefined(_EMPTY)
-    rates = {label: RATES[key](tally, each).number for label, each in tally.by_class.items()}
-    worst = 0.0 if METRICS[key].higher_is_better else 1.0
-    weights = [each.tp + each.fn if weighted else 1 for each in tally.by_class.values()]
-    numbers = [worst if rate is None else rate for rate in rates.values()]
-    gaps = [label for label, rate in rates.items() if rate is None]
-    mean = float(np.average(numbers, weights=weights))
+    rates = class_rates(key, totals, tally.beta)
+    mean = float(class_mean(rates, totals.actual if weighted else totals.present, worst))
+    gaps = [tally.confusion.labels[at] for at in np.flatnonzero(np.isnan(rates) & totals.present)]
     if not gaps:
         return Value(mean)
     lack = f"{METRICS[key].short} is undefined for {listed(gaps)}"
@@ -172,25 +192,33 @@ def micro_average(tally: Tally, key: str) -> Value:
     return replace(RATES[key](tally, pooled), interval=None)
 
 
-def _rate(key: str) -> Callable[[Tally], Value]:
-    def compute(tally: Tally) -> Value:
-        if tally.binary:
-            return RATES[key](tally, tally.confusion.outcomes(tally.positive))
-        return average(tally, key)
-
-    return compute
-
-
 def _balanced_accuracy(tally: Tally) -> Value:
-    recalls = [tally.share(o.tp, o.tp + o.fn) for o in tally.by_class.values() if o.tp + o.fn]
-    if len(recalls) < 2:
+    mean = float(divided(*balanced_accuracy(tally.totals)))
+    if math.isnan(mean):
         return undefined("Only one class occurs.")
-    mean = math.fsum(recall.number or 0.0 for recall in recalls) / len(recalls)
-    return Value(mean, balanced_interval(mean, recalls) if tally.binary else None)
+    if not tally.binary:
+        return Value(mean)
+    recalls = [RATES["recall"](tally, outcomes) for outcomes in tally.by_class.values()]
+    return Value(mean, balanced_interval(mean, recalls))
+
+
+def _mcc(tally: Tally) -> Value:
+    covariance, spread = mcc(tally.totals.exact())
+    return quotient(covariance, float(spread), "Only one class occurs, or only one is predicted.")
+
+
+def _kappa(tally: Tally) -> Value:
+    total = tally.confusion.total
+    gained, possible = kappa(tally.totals.exact())
+    if possible <= 0:
+        return quotient(0, 0, "One class makes up every case and every prediction.")
+    value, cases = gained / possible, total / tally.rows_per_case
+    interval = kappa_interval(tally.confusion, value, possible / total**2, cases)
+    return Value(value, interval, fraction=(gained / total, possible / total))
 
 
 def _cost(tally: Tally) -> float:
-    return float(np.einsum("ij,ij->", tally.confusion.counts, tally.costs))
+    return float(tally.totals.cost.sum())
 
 
 def _mean_cost(tally: Tally) -> Value:
@@ -198,120 +226,24 @@ def _mean_cost(tally: Tally) -> Value:
     return replace(mean, interval=cost_interval(tally.confusion, tally.costs, tally.rows_per_case))
 
 
-@dataclass(frozen=True)
-class Metric:
-    key: str
-    name: str
-    meaning: str
-    compute: Callable[[Tally], Value]
-    higher_is_better: bool = True
-    show: Callable[[float | None], str] = fixed
-
-    @property
-    def short(self) -> str:
-        return self.name.partition(" (")[0]
-
-
-METRICS = {
-    metric.key: metric
-    for metric in (
-        Metric(
-            "accuracy",
-            "Accuracy",
-            "The share of all cases that are classified correctly.",
-            lambda t: t.share(t.confusion.correct, t.confusion.total),
-        ),
-        Metric(
-            "baseline_accuracy",
-            "Majority baseline",
-            "The accuracy of always answering the largest class.",
-            lambda t: quotient(t.confusion.actual.max().item(), t.confusion.total, _EMPTY),
-        ),
-        Metric(
-            "error_rate",
-            "Error rate",
-            "The share of all cases that are classified wrongly.",
-            lambda t: t.share(t.confusion.total - t.confusion.correct, t.confusion.total),
-            higher_is_better=False,
-        ),
-        Metric(
-            "balanced_accuracy",
-            "Balanced accuracy",
-            "The mean of the classes' recalls: a rare class weighs as much as a common one.",
-            _balanced_accuracy,
-        ),
-        Metric(
-            "precision",
-            "Precision",
-            "Of the cases predicted positive, the share that really are.",
-            _rate("precision"),
-        ),
-        Metric(
-            "recall",
-            "Recall (sensitivity)",
-            "Of the actual positives, the share that are found. Also called TPR.",
-            _rate("recall"),
-        ),
-        Metric(
-            "specificity",
-            "Specificity",
-            "Of the actual negatives, the share that are predicted negative.",
-            _rate("specificity"),
-        ),
-        Metric(
-            "fpr",
-            "FPR (type I error)",
-            "Of the actual negatives, the share that raise a false alarm.",
-            _rate("fpr"),
-            higher_is_better=False,
-        ),
-        Metric(
-            "fnr",
-            "FNR (type II error)",
-            "Of the actual positives, the share that are missed.",
-            _rate("fnr"),
-            higher_is_better=False,
-        ),
-        Metric(
-            "npv",
-            "NPV",
-            "Of the cases predicted negative, the share that really are.",
-            _rate("npv"),
-        ),
-        Metric("f1", "F1", "The harmonic mean of precision and recall.", _rate("f1")),
-        Metric(
-            "f_beta",
-            "F-beta",
-            "Like F1, with recall weighing β times as much as precision.",
-            _rate("f_beta"),
-        ),
-        Metric(
-            "mcc",
-            "MCC",
-            "The correlation of predicted with actual classes, from -1 to 1.",
-            lambda t: mcc(t.confusion),
-        ),
-        Metric(
-            "kappa",
-            "Kappa",
-            "How much of the way from chance agreement to perfect agreement is covered.",
-            lambda t: kappa(t.confusion, t.rows_per_case),
-        ),
-        Metric(
-            "cost",
-            "Total cost",
-            "Each count times its cost, added up.",
-            lambda t: Value(_cost(t)),
-            higher_is_better=False,
-            show=amount,
-        ),
-        Metric(
-            "mean_cost",
-            "Mean cost",
-            "The total cost over the number of cases.",
-            _mean_cost,
-            higher_is_better=False,
-            show=amount,
-        ),
-    )
+# The metrics that are of the whole matrix, and not of each class.
+_OVERALL: dict[str, Callable[[Tally], Value]] = {
+    "accuracy": lambda t: t.share(t.confusion.correct, t.confusion.total),
+    "baseline_accuracy": lambda t: quotient(
+        t.confusion.actual.max().item(), t.confusion.total, _EMPTY
+    ),
+    "error_rate": lambda t: t.share(t.confusion.total - t.confusion.correct, t.confusion.total),
+    "balanced_accuracy": _balanced_accuracy,
+    "mcc": _mcc,
+    "kappa": _kappa,
+    "cost": lambda t: Value(_cost(t)),
+    "mean_cost": _mean_cost,
 }
+
+
+def _measured(tally: Tally, key: str) -> Value:
+    if key not in RATES:
+        return _OVERALL[key](tally)
+    if tally.binary:
+        return RATES[key](tally, tally.confusion.outcomes(tally.positive))
+    return average(tally, key)

@@ -12,6 +12,7 @@ from core.analysis.contenders import Contender, Field
 from core.analysis.uncertainty import cap_check, held_out_tally
 from core.charts.chart import Chart, Note
 from core.charts.comparisons import PICTURES, usual_picture
+from core.charts.experiment import experiment_charts
 from core.charts.matrices import confusion_heat, cost_heat
 from core.charts.scene import Scene
 from core.charts.views import VIEWS
@@ -33,7 +34,6 @@ from core.report.blocks import (
     in_print,
     paragraphs,
 )
-from core.report.experiment_charts import experiment_charts
 from core.report.experiment_sheets import experiment_sheets
 from core.report.sheet import Cell, Sheet, number_cell
 from core.report.subject import OPTIMISTIC, Subject

@@ -3,11 +3,17 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from core.analysis.comparison import COMPARABLE
+from core.analysis.experiment import (
+    Change,
+    Effect,
+    Finding,
+    Findings,
+    deciding_metric,
+    metric_title,
+)
 from core.comparison.verdict import known
 from core.data import Floats
 from core.experiment.setup import SPLITS_PER_SHARE
-from core.report.experiment_findings import Change, Effect, Finding, Findings, deciding_metric
 from core.report.sheet import Cell, Sheet, number_cell
 from core.text import UNDEFINED, amount, p_value, percent
 
@@ -15,10 +21,6 @@ if TYPE_CHECKING:
     from core.experiment.scatter import Scatter
 
 _POOLED_AUC = "Leave-one-out pools the scores of many models, which biases AUC."
-
-
-def metric_title(key: str) -> str:
-    return "Cost per case" if key == "mean_cost" else COMPARABLE[key]
 
 
 def _three_digits(value: float | None) -> str:

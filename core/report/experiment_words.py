@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.analysis.experiment import Effect, Finding, Findings
 from core.comparison import words
 from core.data import DataSet
 from core.experiment.names import LEARNERS, REMEDIES, combination_name
@@ -17,7 +18,6 @@ from core.experiment.setup import (
 )
 from core.experiment.splits import features_of
 from core.reading.choices import Kind, Reading, Role
-from core.report.experiment_findings import Effect, Finding, Findings
 from core.text import amount, counted, listed, percent, quoted
 
 _MOST_NAMED = 3

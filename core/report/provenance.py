@@ -2,7 +2,7 @@
 
 from core import __version__
 from core.analysis.contenders import Contender
-from core.comparison import words
+from core.comparison.methods import methods_paragraph
 from core.comparison.settings import TEST_NAMES
 from core.curves import bootstrap
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
@@ -113,7 +113,7 @@ def methods(subject: Subject) -> list[str]:
         found.append(experiment_words.methods_paragraph(subject.findings))
     found += _of_folds(subject)
     if subject.verdict:
-        found.append(words.methods_paragraph(subject.verdict))
+        found.append(methods_paragraph(subject.verdict))
     return found
 
 

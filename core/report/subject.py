@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.analysis.contenders import Contender, Field
+from core.analysis.experiment import Findings, findings_of
 from core.analysis.lead import Lead, lead
 from core.analysis.points import Assessment, assessments
 from core.analysis.uncertainty import with_intervals
@@ -13,7 +14,6 @@ from core.comparison.verdict import Verdict
 from core.errors import InputError, Progress, no_progress
 from core.metrics.value import Value
 from core.project import InputFile, Project
-from core.report.experiment_findings import Findings, findings_of
 
 OPTIMISTIC = "Optimistic: these models were tested on the very rows that they were trained on."
 

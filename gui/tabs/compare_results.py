@@ -7,6 +7,7 @@ from core.analysis.verdicts import verdict_on
 from core.charts.chart import Chart
 from core.charts.comparisons import PICTURES, usual_picture
 from core.comparison import words
+from core.comparison.methods import methods_paragraph
 from core.comparison.verdict import Pair, Verdict
 from core.data import Results
 from core.errors import InputError, Progress
@@ -98,5 +99,5 @@ def _find(
             MATRIX: sheets.pair_matrix_sheet(verdict),
         },
         sheets.results_sheet(verdict),
-        words.methods_paragraph(verdict),
+        methods_paragraph(verdict),
     )

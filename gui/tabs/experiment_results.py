@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.analysis.experiment import Findings, findings_of
+from core.charts import experiment as charts
 from core.charts.chart import Chart
 from core.data import DataSet, Memo, Predictions
 from core.edits.experiment import with_experiment
@@ -13,9 +15,7 @@ from core.experiment.results import Experiment
 from core.experiment.setup import RESAMPLERS, SPLITS_PER_SHARE, Learner, Remedy, Setup
 from core.experiment.split_map import split_map
 from core.project import Project
-from core.report import experiment_charts as charts
 from core.report import experiment_sheets as sheets
-from core.report.experiment_findings import Findings, findings_of
 from core.report.sheet import Sheet
 from core.text import percent
 from gui import loading

@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.experiment import Findings
 from core.charts.chart import Chart
+from core.charts.experiment import MOST_MODELS
 from core.edits.results import with_settings
 from core.errors import Progress
 from core.experiment.names import LEARNERS, REMEDIES
 from core.experiment.setup import RESAMPLERS
-from core.report.experiment_charts import MOST_MODELS
 from core.report.experiment_csv import write_predictions
-from core.report.experiment_findings import Findings
 from core.saving import names
 from core.saving.files import input_paths, replacing
 from gui.dialogs.files import ask_to_save, usual_folder

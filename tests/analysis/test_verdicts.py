@@ -13,6 +13,7 @@ from core.analysis.contenders import Field
 from core.analysis.lead import lead
 from core.analysis.verdicts import verdict_of
 from core.comparison import words
+from core.comparison.methods import methods_paragraph
 from core.comparison.settings import Settings, Test
 from core.data import Design, Model, Results
 from core.errors import Cancelled, InputError
@@ -168,7 +169,7 @@ def test_x01_leave_one_out_is_compared_on_accuracy_with_its_overlap_allowed_for(
     assert (found.metric_key, found.deciding) == ("accuracy", Test.BOOTSTRAP)
     z, plain_z = (each.pairs[0].figures(Test.BOOTSTRAP)["z"] for each in (found, plain))
     assert plain_z / z == approx((1 + 240 / 239) ** 0.5)
-    assert "multiplied by 1.42" in words.methods_paragraph(found)
+    assert "multiplied by 1.42" in methods_paragraph(found)
     for design in (Design.CASES, Design.FOLDS):
         with pytest.raises(InputError, match="Leave-one-out gives no fair AUC"):
             verdict(folds=folds, metric="auc", design=design)

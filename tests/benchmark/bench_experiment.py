@@ -23,8 +23,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
+from core.analysis.experiment import findings_of
 from core.experiment.cleaning import condensed
-from core.report.experiment_findings import findings_of
 from tests.benchmark.timing import Row, best_of, seconds
 from tests.experiment.support import dataset_of, never_stop, rows_of, run, setup_of
 from tests.support import ROOT

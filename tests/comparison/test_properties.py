@@ -10,6 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from core.comparison import paired, words
+from core.comparison.methods import methods_paragraph
 from core.comparison.ranks import holm
 from core.comparison.settings import Test
 from core.data import Design
@@ -85,7 +86,7 @@ def test_the_words_are_always_whole_and_never_claim_equality(errors, design, dat
     control = data.draw(st.sampled_from([None, "B"]))
     test = data.draw(st.sampled_from(verdict(errors, design, control=control).deciders))
     found = verdict(errors, design, test=test, control=control)
-    texts = [words.headline(found), words.why_this_test(found), words.methods_paragraph(found)]
+    texts = [words.headline(found), words.why_this_test(found), methods_paragraph(found)]
     for pair in found.pairs:
         texts += [words.pair_sentence(pair), words.disagreement(pair), words.chances_sentence(pair)]
         texts += [words.test_details(pair, each) for each in found.outcomes]

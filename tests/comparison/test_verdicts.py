@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from core.comparison import words
+from core.comparison.methods import methods_paragraph
 from core.comparison.settings import Settings, Test
 from core.data import Design
 from core.errors import InputError
@@ -46,7 +47,7 @@ def test_the_lectures_pair_in_words():
     assert words.test_details(pair, Test.WILCOXON) == details
     assert words.test_conclusion(pair, Test.WILCOXON) == "Rejects, for C1"
     assert "only by taking the folds as independent" in words.disagreement(pair)
-    methods = words.methods_paragraph(found)
+    methods = methods_paragraph(found)
     assert "Nadeau and Bengio" in methods
     assert "test to training size was 0.111" in methods
 

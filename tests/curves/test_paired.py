@@ -48,7 +48,7 @@ def test_the_paired_bootstrap_has_delongs_spread(rows):
     tiers = [score_tiers(*model) for model in models]
     draws = PairedDraws(truth.astype(int), [score.values for score in scores], tiers)
     expected = approx(_delong_variance(truth, *scores) ** 0.5, rel=0.08)
-    first, second = (draws.steps(*model) for model in models)
+    first, second = (draws.steps(curve, score, truth[draws.rows]) for curve, score, _ in models)
     assert (first.auc() - second.auc()).std() == expected
     assert first.tp[:, 0] == approx(truth.sum(), rel=1e-4)
     a, b = (delong.influence(c, s.values[draws.rows], truth[draws.rows]) for c, s, _ in models)
@@ -61,6 +61,7 @@ def test_a_few_errors_in_a_large_file_are_all_resampled():
     given[:60:2] = 1
     draws = PairedDraws(truth, [given], [error_tiers(truth, given)])
     cells = 2 * truth + given
-    counts = np.array(list(draws.counts(cells[draws.rows], np.bincount(cells))))
-    assert counts[:, 1].mean() == approx(30, abs=0.6)
-    assert counts[:, 1].std() == approx(30**0.5, rel=0.08)
+    used, changes = draws.changes(cells[draws.rows], np.bincount(cells))
+    assert used.tolist() == [0, 1, 3]
+    assert changes[1].mean() == approx(0, abs=0.6)
+    assert changes[1].std() == approx(30**0.5, rel=0.08)

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from core.analysis.experiment import Effect, findings_of
 from core.analysis.points import assessments
 from core.experiment.costs import are_even, cheapest
 from core.experiment.fold import Fold
 from core.experiment.setup import COST_RATIOS
 from core.experiment.splits import make_splits
-from core.report.experiment_findings import Effect, findings_of
 from tests.experiment.support import blobs, dataset_of, run, setup_of
 
 DATA = dataset_of(*blobs(300, 0.15, gap=1))

@@ -6,11 +6,11 @@ from imblearn.over_sampling import SMOTE
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+from core.analysis.experiment import Effect, findings_of
 from core.analysis.points import assessments
 from core.analysis.verdicts import verdict_of
 from core.data import Feature
 from core.experiment.setup import Remedy
-from core.report.experiment_findings import Effect, findings_of
 from core.report.experiment_sheets import results_sheet
 from core.text import UNDEFINED
 from tests.experiment.support import blobs, dataset_of, run, setup_of

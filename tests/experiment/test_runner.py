@@ -9,7 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from core.analysis.experiment import Effect, findings_of
 from core.analysis.verdicts import verdict_of
+from core.charts.experiment import experiment_charts
 from core.comparison import settings
 from core.data import Design
 from core.edits.data import renamed, with_threshold
@@ -19,8 +21,6 @@ from core.experiment.setup import Learner, Remedy, Setup, Validation
 from core.experiment.splits import make_splits
 from core.experiment.workers import time_left
 from core.report import experiment_words as words
-from core.report.experiment_charts import experiment_charts
-from core.report.experiment_findings import Effect, findings_of
 from core.report.experiment_sheets import experiment_sheets
 from tests.experiment.support import blobs, dataset_of, mixed, run, setup_of
 from tests.support import ROOT

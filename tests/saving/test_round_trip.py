@@ -14,7 +14,7 @@ from core.analysis.contenders import Field
 from core.analysis.points import assessments
 from core.analysis.rows import rows_behind
 from core.analysis.verdicts import verdict_of
-from core.comparison import words
+from core.comparison.methods import methods_paragraph
 from core.curves.rules import Rule, RuleKind
 from core.edits import data as edits
 from core.edits.matrices import with_cost_ratio
@@ -41,7 +41,7 @@ def results_of(project):
     found = [as_csv(models_sheet(field))] if field.contenders else []
     found += [(dict(one.tally), one.tally.confusion.counts.tolist()) for one in field.contenders]
     try:
-        return [*found, words.methods_paragraph(verdict_of(project))]
+        return [*found, methods_paragraph(verdict_of(project))]
     except InputError as error:
         return [*found, str(error)]
 

@@ -43,3 +43,7 @@ def test_equal_stumps_fool_the_deciding_test_but_not_the_verdict(scheme):
     found = rates(verdicts.splits, 200 if scheme != "leave-one-out" else 30, scheme, "stump")
     assert max(found["better"], found["lead"]) <= 0.05 + slack(0.05, 200)
     assert found["deciding test alone"] > 0.12
+
+
+def test_equal_models_are_seldom_called_different_on_classes_of_two_rows():
+    assert max(rates(verdicts.many_classes, 200, 2).values()) <= 0.05 + slack(0.05, 200)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.analysis.comparison import higher_is_better
+from core.analysis.experiment import Effect, Finding, Findings, deciding_metric, metric_title
 from core.charts.chart import (
     UNIT,
     Area,
@@ -26,8 +27,6 @@ from core.experiment.names import REMEDIES
 from core.experiment.results import CostSweep
 from core.experiment.setup import Learner
 from core.experiment.split_map import Part, SplitMap
-from core.report.experiment_findings import Effect, Finding, Findings, deciding_metric
-from core.report.experiment_sheets import metric_title
 from core.text import amount, fixed, percent
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from core.analysis.areas import Areas
-from core.analysis.comparison import higher_is_better
+from core.analysis.comparison import COMPARABLE, higher_is_better
 from core.analysis.points import Assessment, assessments
 from core.analysis.verdicts import verdict_of
 from core.comparison.ranks import holm
@@ -142,6 +142,10 @@ class Findings:
 def deciding_metric(experiment: Experiment) -> str:
     """Accuracy would reward ignoring the rare class, and AUC does not see decisions at all."""
     return "balanced_accuracy" if are_even(experiment.costs) else "mean_cost"
+
+
+def metric_title(key: str) -> str:
+    return "Cost per case" if key == "mean_cost" else COMPARABLE[key]
 
 
 def findings_of(project: Project, progress: Progress = no_progress) -> Findings | None:
