@@ -158,7 +158,7 @@ def cost_chart(scene: Scene) -> Chart:
         layers.append(Line(x, y, scene.style(one), shortened(one.name), scene.weight(one)))
     x_axis, y_axis = _score_axis(scene), Axis("Mean cost a case", padded(min(lowest, 0), highest))
     title, handle = "Cost against the threshold", _handle(scene)
-    return Chart(title, x_axis, y_axis, layers, legend=(0, 1), handles=handle, pick_by_x=True)
+    return Chart(title, x_axis, y_axis, layers, legend=(1, 1), handles=handle, pick_by_x=True)
 
 
 def cost_point(scene: Scene) -> list[Layer]:

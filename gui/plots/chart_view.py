@@ -92,9 +92,10 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
         self.box.disableAutoRange()
         self._backdrop = Overlay(self.box, self._paint_backdrop)
         self._moving = Overlay(self.box, self._paint_moving)
-        self.overlays = [self._backdrop, self._moving]
+        self._legend = Overlay(self.box, self._paint_legend)
+        self.overlays = [self._backdrop, self._moving, self._legend]
         if ink is None:
-            stills: list[QGraphicsItem] = [self._backdrop, *self._axes.values()]
+            stills: list[QGraphicsItem] = [self._backdrop, self._legend, *self._axes.values()]
             for still in stills:
                 still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.box.sigResized.connect(self._fit_overlays)
@@ -176,6 +177,11 @@ class ChartView(pg.PlotWidget):  # type: ignore[misc]
                 painter, self.frame, self.ink, across, self._axes["left"].grid_lines(self.chart.y)
             )
             paint_layers(painter, self.frame, self.ink, self.chart.layers)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        if self.chart:
+            painter.setFont(self.font())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_legend(painter, self.frame, self.ink, self.chart)
 
     def _paint_moving(self, painter: QPainter) -> None:

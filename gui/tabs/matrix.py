@@ -1,27 +1,22 @@
 """The Matrix tab: a confusion matrix and the cost matrix, and all that follows from them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from core.analysis import sentences
-from core.analysis.contenders import Contender, Field
 from core.analysis.rows import RowSelection, rows_behind
 from core.charts.chart import Chart
-from core.charts.matrices import HeatMatrix, Shown, confusion_heat, cost_heat
-from core.edits.data import with_focus
+from core.charts.matrices import cost_heat
 from core.edits.typed import typed_number
 from core.errors import InputError, Progress
-from core.metrics.per_class import class_report
 from core.metrics.table import METRICS
 from core.project import Project
-from core.report.matrix_sheets import metrics_sheet, per_class_sheet, side_by_side_sheet
-from core.report.sheet import Sheet
 from gui.desk import Desk
 from gui.tabs.matrix_editors import ConfusionEditor, CostEditor
+from gui.tabs.matrix_results import MIX_UPS, PER_CLASS, SIDE_BY_SIDE, TABLES, Measured, measure
 from gui.tabs.tab import Tab
 from gui.widgets import controls
 from gui.widgets.labels import Text, heading
@@ -29,54 +24,13 @@ from gui.widgets.layouts import boxed, column, labelled, row, split
 from gui.widgets.messages import EmptyState
 from gui.widgets.sheet_table import SheetTable
 
-_SIDE_BY_SIDE, _PER_CLASS = "Side by side", "Per class"
 
-
-@dataclass(frozen=True)
-class _Shown:
-    field: Field
-    focus: Contender
-    confusion: HeatMatrix
-    costs: HeatMatrix
-    sentence: str
-    detail: str
-    metrics: Sheet
-    tables: dict[str, Sheet]
-    notes: list[str]
-
-
-def _measure(project: Project, shown: Shown, progress: Progress) -> _Shown:
-    field = Field(project)
-    if (focus := field.focus) is None:
-        raise InputError("Every model is hidden. Tick one above.")
-    # The peers are those of the matrix that is shown, whoever leads.
-    field = Field(with_focus(project, focus.name))
-    tally, tables = focus.tally, {_PER_CLASS: per_class_sheet(focus.tally)}
-    if len(field.peers) > 1:
-        tables[_SIDE_BY_SIDE] = side_by_side_sheet(field.peers)
-    said = [sentences.accuracy_sentence(focus), sentences.cost_sentence(field.peers)]
-    if focus.assessment is None and len(field.peers) > 1 and tally.confusion.total:
-        said = [*said[::-1], sentences.reigns_sentence(sentences.cost_reigns(field))]
-    first, *rest = filter(None, said)
-    return _Shown(
-        field,
-        focus,
-        confusion_heat(focus.name, tally.confusion, shown),
-        cost_heat(tally.confusion.labels, tally.costs),
-        first,
-        " ".join(rest),
-        metrics_sheet(tally),
-        tables,
-        class_report(tally).notes if len(focus.labels) > 2 else [],
-    )
-
-
-class MatrixTab(Tab[_Shown]):
+class MatrixTab(Tab[Measured]):
     def __init__(self, desk: Desk) -> None:
         needs = "Open a file of predictions, or type or paste the counts of a confusion matrix."
         offers = {"Type a matrix": desk.type_matrix, **desk.ways_in}
         super().__init__(desk, EmptyState("No confusion matrix yet", needs, offers))
-        self._result: _Shown | None = None
+        self._result: Measured | None = None
         self._rows_runner = desk.jobs.runner()
         self.confusion, self.costs = ConfusionEditor(self), CostEditor(self)
         # An experiment needs its costs before it has made any confusion matrix.
@@ -84,7 +38,7 @@ class MatrixTab(Tab[_Shown]):
         self.empty.add(self.early_costs)
         self.confusion.shown.on_choice(lambda _: self.refresh())
         self.confusion.rows_wanted.connect(self._show_rows)
-        self.switch = controls.Switch("Table", [_SIDE_BY_SIDE, _PER_CLASS])
+        self.switch = controls.Switch("Table", TABLES)
         self.switch.currentChanged.connect(self._show_table)
         self.table, self.notes = SheetTable("Matrices and classes"), Text(muted=True)
         self.table.row_chosen.connect(self._row_chosen)
@@ -124,10 +78,10 @@ class MatrixTab(Tab[_Shown]):
             self.early_costs.present(costs, project.positive_in(labels))
         super().refresh()
 
-    def work(self, project: Project) -> Callable[[Progress], _Shown]:
-        return partial(_measure, project, self.confusion.shown.value)
+    def work(self, project: Project) -> Callable[[Progress], Measured]:
+        return partial(measure, project, self.confusion.shown.value)
 
-    def present(self, result: _Shown) -> None:
+    def present(self, result: Measured) -> None:
         before, self._result = self._result, result
         focus = result.focus
         self.answer.say(result.sentence, result.detail, steady=True)
@@ -138,29 +92,34 @@ class MatrixTab(Tab[_Shown]):
         self.metrics.show_sheet(result.metrics)
         self.beta.show_number(focus.project.beta)
         same_tables = before is not None and before.tables.keys() == result.tables.keys()
-        view = self.switch.view if same_tables else list(result.tables)[-1]
-        self.switch.present(view, hidden={_SIDE_BY_SIDE} - result.tables.keys())
+        view = self.switch.view if same_tables else next(iter(result.tables))
+        self.switch.present(view, hidden=set(TABLES) - result.tables.keys())
         self._show_table()
 
     def _show_table(self) -> None:
-        if self._result and (sheet := self._result.tables.get(self.switch.view)):
-            per_class = self.switch.view == _PER_CLASS
-            self.table.icons = None if per_class else self.desk.swatch
-            self.table.show_sheet(sheet)
-            if not per_class:
-                self.table.go_to([one.name for one in self._result.field.peers].index(self._name))
-            self.notes.say(" ".join(self._result.notes) if per_class else "")
-            self.desk.view_changed.emit()
+        result, view = self._result, self.switch.view
+        if result is None:
+            return
+        self.table.icons = self.desk.swatch if view == SIDE_BY_SIDE else None
+        self.table.show_sheet(result.tables[view])
+        if view == SIDE_BY_SIDE:
+            self.table.go_to(result.peers.index(result.focus.name))
+        self.notes.say(" ".join(result.notes) if view == PER_CLASS else "")
+        self.desk.view_changed.emit()
 
     def _row_chosen(self, place: int) -> None:
-        if self.switch.view == _SIDE_BY_SIDE:
-            self.desk.focus_on(self.table.sheet.rows[place][0].text)
+        if self._result and self.switch.view == SIDE_BY_SIDE:
+            self.desk.focus_on(self._result.peers[place])
+        elif self._result and self.switch.view == MIX_UPS:
+            for editor in (self.confusion, self.costs):
+                editor.grid.go_to(*self._result.mixed_cells[place])
 
     def _row_opened(self, place: int) -> None:
-        if self.switch.view == _PER_CLASS:
+        self._row_chosen(place)
+        if self.switch.view == PER_CLASS:
             self.desk.working_wanted.emit("per_class", self._name, "")
-        else:
-            self._row_chosen(place)
+        elif self._result and self.switch.view == MIX_UPS:
+            self._show_rows(*self._result.mixed_cells[place])
 
     @property
     def _name(self) -> str:

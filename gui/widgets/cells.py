@@ -54,6 +54,10 @@ class Cells:
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         return RIGHT
 
+    def is_prose(self, column: int) -> bool:
+        """Prose that has no room gives up its end, and a name its middle."""
+        return False
+
     def background(self, row: int, column: int) -> QColor | None:
         return None
 

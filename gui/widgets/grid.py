@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QLineEdit, QWidget
 
@@ -76,7 +76,8 @@ class Grid(Table):
         return max(index.row(), 0), max(index.column(), 0)
 
     def go_to(self, row: int, column: int) -> None:
-        self.setCurrentIndex(self.model().index(row, column))
+        only = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.selectionModel().setCurrentIndex(self.model().index(row, column), only)
 
     def rename_column(self, column: int) -> None:
         header = self.horizontalHeader()

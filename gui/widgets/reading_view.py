@@ -76,6 +76,9 @@ class _RoleCells(Cells):
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         return LEFT
 
+    def is_prose(self, column: int) -> bool:
+        return column == 2
+
     def background(self, row: int, column: int) -> QColor | None:
         return _tint(self._plan.use(self._plan.table.columns[row]).role) if column == 1 else None
 
@@ -170,7 +173,8 @@ def _fit_columns(table: Table, most_ems: float) -> None:
     cells, advance = table.cells, table.fontMetrics().horizontalAdvance
     for column in range(min(cells.columns, _MEASURED_COLUMNS)):
         texts = [cells.cell(row, column).text for row in range(min(cells.rows, _MEASURED_ROWS))]
-        widest = max(
-            map(advance, [*texts, cells.column_title(column), cells.column_subtitle(column)])
-        )
-        table.setColumnWidth(column, min(widest, theme.em(table, most_ems)) + 20)
+        title = min(advance(cells.column_title(column)), theme.em(table, 9))
+        widest = max(title, *map(advance, [*texts, cells.column_subtitle(column)]))
+        # Prose is in the last column, which takes whatever room is left.
+        most = theme.em(table, 3 if cells.is_prose(column) else most_ems)
+        table.setColumnWidth(column, min(widest, most) + 20)

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QGuiApplication, QIcon, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
@@ -103,9 +103,14 @@ class SheetTable(Table):
 
     def go_to(self, place: int) -> None:
         """Selects a row of the sheet."""
-        row = self._order.index(place)
-        if row != self.currentIndex().row():
-            self.selectRow(row)
+        row, column = self._order.index(place), max(self.currentIndex().column(), 0)
+        if row == self.currentIndex().row():
+            return
+        index, flags = self.model().index(row, column), QItemSelectionModel.SelectionFlag
+        if not 0 <= self.rowViewportPosition(row) < self.viewport().height():
+            self.scrollTo(index, self.ScrollHint.PositionAtCenter)
+        # Not selectRow, which does otherwise while Ctrl or Shift is held.
+        self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
 
     def _arrange(self) -> None:
         header, rows = self.horizontalHeader(), self.sheet.rows

@@ -73,7 +73,10 @@ class CellPainter(QStyledItemDelegate):
         font.setBold(cell.strong)
         painter.setFont(font)
         painter.setPen(QColor(ink.text))
-        _write(painter, room, cells.alignment(column), cell.text)
+        text = cell.text
+        if cells.is_prose(column):
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+        _write(painter, room, cells.alignment(column), text)
 
 
 class FlatHeader(QHeaderView):

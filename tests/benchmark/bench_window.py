@@ -177,6 +177,8 @@ def use_everything(app, path, watch):
         use(app, watch)
     watch("a report", lambda: app.keys("Ctrl+R"))
     watch("a report", lambda: app.keys("Return"))
+    while app.dialog:
+        watch("a report", app.wait)
 
 
 def stall_rows(folder, shapes=SHAPES):

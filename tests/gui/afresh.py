@@ -8,10 +8,11 @@ from core.analysis.uncertainty import with_intervals
 from core.analysis.verdicts import verdict_of
 from core.comparison.words import headline
 from core.data import Memo
-from core.errors import InputError
+from core.errors import InputError, no_progress
 from core.report.curve_sheets import models_sheet
 from core.report.matrix_sheets import metrics_sheet
 from core.text import in_reading_order
+from gui.tabs.experiment_results import describe
 from tests.gui.driver import shown
 
 
@@ -48,7 +49,28 @@ def _check_compare(tab, project):
     assert in_reading_order(expected) in tab.answer.text()
 
 
-_CHECKS = {"Matrix": _check_matrix, "ROC": _check_roc, "Compare": _check_compare}
+def _check_data(tab, project):
+    if data := project.dataset or project.predictions:
+        assert tab.answer.sentence.text() == in_reading_order(sentences.class_balance(data))
+    assert sorted(row[0] for row in shown(tab.models)) == sorted(project.model_names)
+    assert project.reading is None or tab.view.plan in project.reading.plans
+
+
+def _check_experiment(tab, project):
+    fresh = describe(project, tab.views.look, Memo(), no_progress)
+    assert tab.switch.view == fresh.view
+    assert tab.views.caption.text() == in_reading_order(fresh.picture.caption)
+    if fresh.picture.sheet:
+        assert sorted(shown(tab.views.table)) == sorted(_texts(fresh.picture.sheet))
+
+
+_CHECKS = {
+    "Data": _check_data,
+    "Matrix": _check_matrix,
+    "ROC": _check_roc,
+    "Compare": _check_compare,
+    "Experiment": _check_experiment,
+}
 
 
 def check_against_a_fresh_computation(app):

@@ -44,6 +44,10 @@ def awkward_files(folder):
         "one out.csv": "y_true,fold,score_a,score_b\n"
         + "".join(f"{n % 2},{n},{n / 13:.3f},{n * 7 % 12 / 13:.3f}\n" for n in range(12)),
         "matrix.csv": ",+,-\n+,8,2\n-,1,9\n",
+        "small.arff": "@relation small\n@attribute x numeric\n@attribute class {no,yes}\n@data\n"
+        + "".join(
+            f"{n * 7 % 11 + 4 * (n % 4 == 0)},{'no' if n % 4 else 'yes'}\n" for n in range(40)
+        ),
         "empty.csv": "",
         "text.csv": "y_true,score\n1,0.2\n0,oops\n1,0.5\n0,0.1\n",
         **{path.name: path.read_text() for path in (TUMOURS, WINES, RARE_TUMOURS)},

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import by_name, shown, titles
-from tests.gui.samples import RARE_TUMOURS, TWENTY_SCORES, WINES
+from tests.gui.samples import RARE_TUMOURS, TUMOURS, TWENTY_SCORES, WINES
 
 
 def counts(tab):
@@ -211,3 +211,28 @@ def test_of_two_pasted_classes_whose_names_say_nothing_the_rarer_is_positive(app
     app.paste("\tLegitimate\tFraud\nLegitimate\t90\t30\nFraud\t10\t20")
     assert app.window.header.positive.currentText() == "Fraud"
     assert metric(app.tab, "Recall (sensitivity)") == "0.667"
+
+
+def test_mix_ups_list_the_dearest_errors_and_lead_to_their_rows(app):
+    app.open("y_true,y_pred\n" + "a,a\n" * 5 + "a,b\n" * 3 + "b,b\nb,c\nc,c\nc,a\nc,a\nc,c\n")
+    tab = app.tab
+    app.switch(tab.switch, "Mix-ups")
+    assert shown(tab.table) == [
+        ["a", "b", "3", "37.5%", "3"],
+        ["c", "a", "2", "50%", "2"],
+        ["b", "c", "1", "50%", "1"],
+    ]
+    app.click_cell(tab.costs.grid, 1, 2)
+    app.type("10\n")
+    assert shown(tab.table)[0] == ["b", "c", "1", "50%", "10"]
+    app.click_cell(tab.table, 2, 0)
+    assert tab.confusion.grid.current == (2, 0)
+    app.click_cell(tab.table, 2, 0, double=True)
+    assert shown(app.tab.view.preview) == [["c", "a"], ["c", "a"]]
+
+
+def test_a_matrix_made_with_a_shortcut_is_the_selected_one_side_by_side(app):
+    app.drop(TUMOURS)
+    app.go("Matrix")
+    app.keys("Ctrl+M")
+    assert app.tab.table.selected()[0] == range(3, 4)

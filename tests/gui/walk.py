@@ -15,6 +15,7 @@ import traceback
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -62,6 +63,7 @@ class Walk:
             self.press_key: 12,
             self.paste: 3,
             self.use_menu: 5,
+            self.run_experiment: 0.5,
             self.close_while_working: 0.3,
         }
 
@@ -101,14 +103,33 @@ class Walk:
 
     def open_and_interrupt(self):
         self.app.drop(self.random.choice(self.files), wait=False)
+        self.cancel_everything()
+
+    def cancel_everything(self):
         jobs = self.app.window.desk.jobs
         for job in jobs.running:
             jobs.cancel(job)
 
     def close_while_working(self):
         self.app.drop(self.random.choice(self.files), wait=False)
+        self.replace_the_window()
+
+    def replace_the_window(self):
         self.app.close()
         self.app = Driver(new_window(), self.folder)
+
+    def run_experiment(self):
+        if self.app.project.dataset is None:
+            self.replace_the_window()
+            self.app.drop(self.folder / "small.arff")
+        self.app.keys("Ctrl+5")
+        QTest.keySequence(self.app.window, QKeySequence("Ctrl+Return"))
+        ending = self.random.choice(["waited for", "waited for", "cancelled", "closed"])
+        if ending == "cancelled":
+            self.cancel_everything()
+        elif ending == "closed":
+            self.replace_the_window()
+        return ending
 
     def change_tab(self):
         self.app.keys(f"Ctrl+{self.random.choice([1, 2, 2, 3, 3, 3, 4, 4, 5])}")
@@ -218,7 +239,14 @@ def holdings():
     for thread in threading.enumerate():
         if thread.name.startswith("foldwise"):
             thread.join(30)
-    return threading.active_count(), len(QApplication.allWidgets()), len(gc.get_objects())
+    # Frozen objects are still alive.
+    objects = len(gc.get_objects()) + gc.get_freeze_count()
+    return threading.active_count(), len(QApplication.allWidgets()), objects
+
+
+def resident_megabytes():
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def walk(folder, steps, seed):
@@ -253,6 +281,8 @@ def main():
             walk(Path(folder), steps, options.seed + done)
             threads, widgets, objects = holdings()
             left = f"{threads} threads, {widgets} widgets and {objects:,} objects left"
+            if sys.platform == "linux":
+                left += f", in {resident_megabytes():.0f} MB"
             print(f"{done + steps:,} steps: {len(faults)} faults; {left}", flush=True)
     return bool(faults)
 
