@@ -1,3 +1,3 @@
 """Everything that Foldwise reads and computes, with no window."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -7,20 +7,14 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, QStandardPaths, QSysInfo, Qt, Signal, qVersion
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
-    QDialog,
-    QDialogButtonBox,
-    QLabel,
-    QPlainTextEdit,
-    QVBoxLayout,
     QWidget,
 )
 from shiboken6 import isValid
 
-from core import __version__
+from gui.dialogs.fault import FaultDialog, versions
 
 LOG_BYTES = 1_000_000
 # A fault in painting comes back with every frame, even the one after its dialog closes.
@@ -38,13 +32,6 @@ def log_path() -> Path:
     return Path(folder) / "Foldwise" / "foldwise.log"
 
 
-def versions() -> str:
-    python = sys.version.split()[0]
-    return (
-        f"Foldwise {__version__}, Python {python}, Qt {qVersion()}, {QSysInfo.prettyProductName()}"
-    )
-
-
 def _log(details: str) -> str:
     """Adds to the log, and says how that went."""
     path = log_path()
@@ -57,42 +44,6 @@ def _log(details: str) -> str:
     except OSError as error:
         return f"The log could not be written to {path}: {error.strerror}."
     return f"The details are also in {path}"
-
-
-class FaultDialog(QDialog):
-    """Not modal, so that the work can be saved whatever keeps going wrong."""
-
-    def __init__(self, parent: QWidget | None) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Unexpected error")
-        self.resize(680, 400)
-        message = QLabel(
-            "<h3>Something went wrong in Foldwise</h3>"
-            "Your work is still open, but the last step may not have finished. "
-            "If you report the fault, please include these details."
-        )
-        message.setWordWrap(True)
-        self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.details.setAccessibleName("Details of the error")
-        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.log_note = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.log_note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        self.copy_button = buttons.addButton("&Copy details", buttons.ButtonRole.ActionRole)
-        self.copy_button.clicked.connect(self._copy)
-        layout = QVBoxLayout(self)
-        for widget in (message, self.details, self.log_note, buttons):
-            layout.addWidget(widget)
-
-    def add(self, details: str, log_note: str) -> None:
-        self.details.appendPlainText(details)
-        self.log_note.setText(log_note)
-        self.show()
-
-    def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.details.toPlainText())
 
 
 class _Reporter(QObject):

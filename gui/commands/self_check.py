@@ -16,7 +16,7 @@ from core.errors import InputError
 from gui.app import make_application
 from gui.commands import self_check_parts as parts
 from gui.commands.self_check_window import KNOWN, Fault, Visit
-from gui.faults import versions
+from gui.dialogs.fault import versions
 
 
 def add_flags(parser: ArgumentParser) -> None:

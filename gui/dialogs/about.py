@@ -7,8 +7,6 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QGridLayout,
-    QHBoxLayout,
     QLabel,
     QListWidget,
     QWidget,
@@ -16,8 +14,9 @@ from PySide6.QtWidgets import (
 
 import resources
 from core import __version__
-from gui.dialogs.manual import Page
-from gui.faults import versions
+from gui.dialogs.fault import versions
+from gui.widgets.layouts import column, row
+from gui.widgets.markdown_view import MarkdownView
 
 
 def notices() -> dict[str, Path]:
@@ -49,7 +48,7 @@ class AboutDialog(QDialog):
         self.contents.setAccessibleName("Credits and licences")
         self.contents.setFixedWidth(200)
         self.contents.addItems(list(self._notices))
-        self.notice = Page("Text of the credit or licence")
+        self.notice = MarkdownView("Text of the credit or licence")
         self._lay_out()
         self.contents.currentTextChanged.connect(self._show_notice)
         self.contents.setCurrentRow(0)
@@ -57,21 +56,12 @@ class AboutDialog(QDialog):
     def _lay_out(self) -> None:
         icon = QLabel()
         icon.setPixmap(QIcon(str(resources.FOLDER / "icon.svg")).pixmap(72))
-        top = QHBoxLayout()
-        top.setSpacing(16)
-        top.addWidget(icon)
-        top.addWidget(self.heading, 1)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        bottom = QHBoxLayout()
-        bottom.addWidget(self.versions, 1)
-        bottom.addWidget(buttons)
-        grid = QGridLayout(self)
-        grid.setVerticalSpacing(12)
-        grid.addLayout(top, 0, 0, 1, 2)
-        grid.addWidget(self.contents, 1, 0)
-        grid.addWidget(self.notice, 1, 1)
-        grid.addLayout(bottom, 2, 0, 1, 2)
+        top = row(icon, self.heading, grow=self.heading, gap=16)
+        middle = row(self.contents, self.notice, grow=self.notice)
+        bottom = row(self.versions, buttons, grow=self.versions)
+        self.setLayout(column(top, middle, bottom, grow=middle, margin=12, gap=12))
 
     def _show_notice(self, name: str) -> None:
         path = self._notices[name]

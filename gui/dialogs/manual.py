@@ -1,41 +1,31 @@
 """The manual, read from the program's own folder. No link in it leaves the program."""
 
-import re
-from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import (
-    QColor,
     QGuiApplication,
-    QImageReader,
     QKeySequence,
     QShortcut,
-    QTextBlock,
     QTextCursor,
-    QTextDocument,
-    QTextTable,
 )
 from PySide6.QtWidgets import (
     QDialog,
-    QGridLayout,
-    QLabel,
     QLineEdit,
     QListWidget,
-    QTextBrowser,
     QWidget,
 )
 
 import resources
-from gui import theme
+from gui.widgets.labels import Text
+from gui.widgets.layouts import GAP, column, row
+from gui.widgets.markdown_view import MarkdownView
 
 # Pages that are not named here follow, by name.
 READING_ORDER = [
     *("data", "files", "matrix", "roc", "compare", "experiment", "projects", "reports"),
     *("learn", "command-line", "methods", "install"),
 ]
-PICTURE_WIDTH = 680
 
 
 def manual_folder() -> Path:
@@ -49,84 +39,6 @@ def read_pages() -> dict[str, str]:
     names = [name for name in READING_ORDER if name in found]
     names += [name for name in found if name not in READING_ORDER]
     return {name: found[name].read_text(encoding="utf-8") for name in names}
-
-
-def _anchor_of(heading: str) -> str:
-    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
-
-
-class Page(QTextBrowser):
-    """Markdown, with room to read. It follows no link by itself."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(openLinks=False)
-        self.setAccessibleName(name)
-        self.document().setDocumentMargin(16)
-
-    def show_markdown(self, markdown: str) -> None:
-        self.setCurrentCharFormat(QTextCursor().charFormat())
-        features = QTextDocument.MarkdownFeature
-        self.document().setMarkdown(
-            markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML
-        )
-        for block in self._blocks():
-            self._style_block(block)
-            self._fit_pictures(block)
-        for frame in self.document().rootFrame().childFrames():
-            if isinstance(frame, QTextTable):
-                self._style_table(frame)
-        self.moveCursor(QTextCursor.MoveOperation.Start)
-
-    def show_heading(self, anchor: str) -> None:
-        for block in self._blocks():
-            if block.blockFormat().headingLevel() and _anchor_of(block.text()) == anchor:
-                self.setTextCursor(QTextCursor(block))
-                top = self.document().documentLayout().blockBoundingRect(block).top()
-                self.verticalScrollBar().setValue(int(top))
-                return
-
-    def _blocks(self) -> Iterator[QTextBlock]:
-        block = self.document().begin()
-        while block.isValid():
-            yield block
-            block = block.next()
-
-    def _style_block(self, block: QTextBlock) -> None:
-        style = block.blockFormat()
-        if style.headingLevel():
-            style.setTopMargin(18)
-            style.setBottomMargin(6)
-        style.setNonBreakableLines(False)
-        QTextCursor(block).setBlockFormat(style)
-
-    def _style_table(self, table: QTextTable) -> None:
-        style = table.format()
-        style.setBorderCollapse(True)
-        style.setBorder(0)
-        style.setCellPadding(5)
-        style.setTopMargin(8)
-        style.setBottomMargin(8)
-        table.setFormat(style)
-        for row, column in product(range(table.rows()), range(table.columns())):
-            cell = table.cellAt(row, column)
-            rule = cell.format().toTableCellFormat()
-            rule.setBottomBorder(1)
-            rule.setBottomBorderStyle(style.BorderStyle.BorderStyle_Solid)
-            rule.setBottomBorderBrush(QColor(theme.ink().rule))
-            cell.setFormat(rule)
-
-    def _fit_pictures(self, block: QTextBlock) -> None:
-        for run in block.textFormats():
-            if not run.format.isImageFormat():
-                continue
-            picture = run.format.toImageFormat()
-            path = str(manual_folder() / picture.name())
-            picture.setName(QUrl.fromLocalFile(path).toString())
-            picture.setWidth(min(QImageReader(path).size().width(), PICTURE_WIDTH))
-            cursor = QTextCursor(block)
-            cursor.setPosition(block.position() + run.start)
-            cursor.setPosition(cursor.position() + run.length, QTextCursor.MoveMode.KeepAnchor)
-            cursor.setCharFormat(picture)
 
 
 class ManualDialog(QDialog):
@@ -144,8 +56,8 @@ class ManualDialog(QDialog):
         self.contents.setSpacing(2)
         for text in self._pages.values():
             self.contents.addItem(text.partition("\n")[0].lstrip("# "))
-        self.page = Page("Manual page")
-        self.note = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.page = MarkdownView("Manual page")
+        self.note = Text()
         self._lay_out()
         self.contents.currentRowChanged.connect(self._show_row)
         self.search.textChanged.connect(self._filter)
@@ -160,39 +72,31 @@ class ManualDialog(QDialog):
         self.show()
         self.raise_()
         if page not in self._pages:
-            self._say(f"The manual has no page called {page}.")
+            self.note.say(f"The manual has no page called {page}.")
             return
         self.search.clear()
         self.contents.setCurrentRow(self._names.index(page))
         self.page.show_heading(anchor)
 
     def _lay_out(self) -> None:
-        grid = QGridLayout(self)
-        grid.addWidget(self.search, 0, 0)
-        grid.addWidget(self.contents, 1, 0)
-        grid.addWidget(self.page, 0, 1, 2, 1)
-        grid.addWidget(self.note, 2, 0, 1, 2)
-        grid.setColumnStretch(1, 1)
         self.search.setFixedWidth(220)
         self.contents.setFixedWidth(220)
+        sides = row(column(self.search, self.contents), self.page, grow=self.page)
+        self.setLayout(column(sides, self.note, grow=sides, margin=GAP))
 
-    def _say(self, note: str) -> None:
-        self.note.setText(note)
-        self.note.setVisible(bool(note))
-
-    def _show_row(self, row: int) -> None:
-        self._say("")
-        self.page.show_markdown(self._pages[self._names[row]])
+    def _show_row(self, place: int) -> None:
+        self.note.say("")
+        self.page.show_markdown(self._pages[self._names[place]])
         self._find_next()
 
     def _filter(self, words: str) -> None:
         found = [words.casefold() in text.casefold() for text in self._pages.values()]
-        for row, is_found in enumerate(found):
-            self.contents.setRowHidden(row, not is_found)
+        for place, is_found in enumerate(found):
+            self.contents.setRowHidden(place, not is_found)
         if not any(found):
-            self._say(f"No page has “{words}”.")
+            self.note.say(f"No page has “{words}”.")
             return
-        self._say("")
+        self.note.say("")
         if found[self.contents.currentRow()]:
             self.page.moveCursor(QTextCursor.MoveOperation.Start)
             self._find_next()
@@ -210,4 +114,6 @@ class ManualDialog(QDialog):
             self.show_page(f"{page}#{link.fragment()}")
         else:
             QGuiApplication.clipboard().setText(link.toString())
-            self._say(f"Foldwise stays offline. The address is on the clipboard: {link.toString()}")
+            self.note.say(
+                f"Foldwise stays offline. The address is on the clipboard: {link.toString()}"
+            )

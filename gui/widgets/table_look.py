@@ -26,7 +26,8 @@ def _write(
     painter: QPainter, box: QRect, alignment: Qt.AlignmentFlag, text: str, lines: int = 1
 ) -> None:
     """On as many of `lines` as it needs. The last gives up its middle where there is no room."""
-    metrics, words, written = painter.fontMetrics(), text[:_LONGEST_TEXT].split(), []
+    metrics, words = painter.fontMetrics(), text[:_LONGEST_TEXT].split()
+    written: list[str] = []
 
     def fitted(taken: list[str]) -> str:
         line = in_reading_order(" ".join(taken))

@@ -1,9 +1,12 @@
 """Prints Foldwise's times beside its peers': python -m tests.benchmark [PART ...]"""
 
 import argparse
+import multiprocessing
 import pkgutil
-from importlib import import_module
+import sys
 from pathlib import Path
+
+from tests.benchmark.timing import print_part
 
 PARTS = [
     module.name.removeprefix("bench_")
@@ -13,7 +16,13 @@ PARTS = [
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-print("| Work | Foldwise | Against | Ratio | Goal |\n|---|---:|---|---:|---|")
+print("| Work | Foldwise | Against | Ratio | Goal |\n|---|---:|---|---:|---|", flush=True)
+failed = []
 for part in parser.parse_args().parts or PARTS:
-    for row in import_module(f"tests.benchmark.bench_{part}").rows():
-        print(row, flush=True)
+    # A fresh process, since the window changes how Python collects garbage and shares its time.
+    process = multiprocessing.get_context("spawn").Process(target=print_part, args=[part])
+    process.start()
+    process.join()
+    if process.exitcode:
+        failed.append(part)
+sys.exit(f"These parts failed: {', '.join(failed)}" if failed else 0)

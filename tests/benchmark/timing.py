@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from importlib import import_module
 
 FRAME = 1 / 60
 
@@ -32,6 +33,11 @@ class Row:
             )
             cells = [f"{self.against}: {self._amount(self.theirs)}", f"{ratio:.3g}x", goal]
         return f"| {' | '.join([self.work, self._amount(self.ours), *cells])} |"
+
+
+def print_part(part):
+    for row in import_module(f"tests.benchmark.bench_{part}").rows():
+        print(row, flush=True)
 
 
 def seconds(work):

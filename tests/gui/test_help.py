@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
+from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from core import __version__
 from gui.dialogs import manual
@@ -15,7 +15,7 @@ FILLER = "Words.\n\n" * 80
 PAGES = {
     "roc": f"# The curve\n\n{FILLER}## Equal error (EER)\n\nA needle.\n\n{FILLER}",
     "data": "# Your data\n\n[inward](roc.md#equal-error-eer)\n\n[outward](https://example.org/a)\n\n"
-    "[nowhere](../README.md)\n\n![wide](wide.png)\n",
+    "[nowhere](../README.md)\n",
 }
 
 
@@ -23,9 +23,6 @@ PAGES = {
 def dialog(qtbot, tmp_path, monkeypatch):
     for name, text in PAGES.items():
         (tmp_path / f"{name}.md").write_text(text, encoding="utf-8")
-    picture = QImage(2000, 100, QImage.Format.Format_RGB32)
-    picture.fill(Qt.GlobalColor.red)
-    picture.save(str(tmp_path / "wide.png"))
     monkeypatch.setattr(manual, "manual_folder", lambda: tmp_path)
     dialog = ManualDialog()
     qtbot.addWidget(dialog)
@@ -60,12 +57,6 @@ def test_a_web_link_is_copied_and_never_opened(qtbot, dialog, monkeypatch):
 def test_a_link_out_of_the_manual_says_so(qtbot, dialog):
     click(qtbot, dialog.page, "nowhere")
     assert dialog.note.text() == "The manual has no page called README."
-
-
-def test_a_wide_picture_is_drawn_and_fits(dialog):
-    drawn = dialog.page.viewport().grab().toImage()
-    assert any(drawn.pixelColor(300, y) == Qt.GlobalColor.red for y in range(drawn.height()))
-    assert dialog.page.horizontalScrollBar().maximum() == 0
 
 
 def test_search_goes_to_the_words(qtbot, dialog):
