@@ -1,7 +1,7 @@
 """Metrics of the scores themselves, which need no threshold: pooled, or on some of the rows."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -107,6 +107,13 @@ class Areas:
         return self.one.class_count > 2 and len(self.one.model.scores) > 1
 
     @cached_property
+    def basis(self) -> Assessment:
+        """A prevalence is that of the positive class, so an average over classes leaves it out."""
+        if not self.is_macro:
+            return self.one
+        return replace(self.one, project=replace(self.one.project, prevalence=None))
+
+    @cached_property
     def truth(self) -> Integers:
         truth = self.one.predictions.truth
         return truth if self.rows is None else truth[self.rows]
@@ -151,7 +158,7 @@ class Areas:
         curves = [curve for curve in self.curves.values() if curve.defined]
         if not curves:
             return undefined("Only one class occurs.")
-        numbers = [of_curve(key, curve, self.one).number or 0.0 for curve in curves]
+        numbers = [of_curve(key, curve, self.basis).number or 0.0 for curve in curves]
         weights = [curve.p if weighted else 1 for curve in curves]
         return Value(float(np.average(numbers, weights=weights)))
 

@@ -72,7 +72,7 @@ class _Scored:
                 by_class.append(delong.influence(curve, score.values[draws.rows], is_positive))
             else:
                 steps = draws.steps(curve, score, self.truth[draws.rows] == label)
-                by_class.append(of_steps(steps, areas.one))
+                by_class.append(of_steps(steps, areas.basis))
         mean: Floats = np.mean(by_class, axis=0)
         return draws.swings(mean) if self.key == "auc" and areas.is_macro else mean
 

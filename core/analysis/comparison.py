@@ -13,8 +13,10 @@ from core.comparison.overlap import cautious_overlap
 from core.comparison.settings import Settings
 from core.data import Design, Floats, Folds, Integers, Predictions, Results
 from core.errors import InputError, Progress, no_progress
+from core.metrics.confusion import Confusion
 from core.metrics.many import of_each
 from core.metrics.names import METRICS
+from core.metrics.table import Tally
 from core.metrics.totals import Totals
 from core.project import Project
 from core.text import counted, listed, quoted
@@ -165,6 +167,11 @@ def _by_fold(
     progress("Measuring each fold", None)
     totals = Totals.of_groups(folds.codes, one.truth, decisions, one.tally.costs)
     return of_each(key, totals, one.tally)
+
+
+def fold_tally(one: Assessment, decisions: Integers, rows: Integers) -> Tally:
+    """One fold's matrix, for showing the working of its value."""
+    return replace(one.tally, confusion=Confusion.of(one.labels, one.truth[rows], decisions[rows]))
 
 
 def _test_over_train(predictions: Predictions) -> float | None:

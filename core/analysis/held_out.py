@@ -1,13 +1,13 @@
 """A rule's thresholds chosen on the other folds, so that no row is scored on its own choice."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from core.analysis.points import Assessment
 from core.curves.curve import Curve
 from core.curves.rules import Rule, choose_threshold
-from core.data import Folds, Integers, Mask, Predictions, Score
+from core.data import Folds, Integers, Predictions, Score
 from core.errors import Progress, no_progress
 from core.metrics.confusion import Outcomes
 
@@ -15,34 +15,40 @@ from core.metrics.confusion import Outcomes
 _MOST_GROUPS = 50
 
 
-def held_out_decisions(one: Assessment, progress: Progress = no_progress) -> Integers | None:
+class HeldOutPart(NamedTuple):
+    """The folds held out together, the threshold that the others chose, and what it then does."""
+
+    folds: list[int]
+    threshold: float
+    outcomes: Outcomes
+
+
+def held_out_parts(one: Assessment, progress: Progress = no_progress) -> list[HeldOutPart] | None:
     """None where there are no other folds to choose on, or some cannot meet the rule."""
-    found = _held_out(one, progress)
-    return None if found is None else one.decisions_at(found[0])
-
-
-def held_out_outcomes(one: Assessment, progress: Progress = no_progress) -> Outcomes | None:
-    found = _held_out(one, progress)
-    return None if found is None else found[1]
-
-
-def _held_out(one: Assessment, progress: Progress) -> tuple[Mask, Outcomes] | None:
     folds, score = one.predictions.folds, one.score
     if not one.rule_reads_truth or folds is None or score is None:
         return None
     rule = Rule() if one.point.unmet else one.rule
-
-    def compute() -> tuple[Mask, Outcomes] | None:
-        flagged = _flag(one, folds, score, rule, progress)
-        if flagged is None:
-            return None
-        positives = int(one.predictions.class_counts[one.positive])
-        tp = int(np.count_nonzero(flagged & one.is_positive))
-        fp = int(np.count_nonzero(flagged)) - tp
-        return flagged, Outcomes(tp, positives - tp, fp, len(flagged) - positives - fp)
-
     key = ("held out", folds, one.positive, score.lower_is_positive, rule, one.stakes)
-    return one.model.memo.latest(key, compute)
+    return one.model.memo.latest(key, lambda: _parts(one, folds, score, rule, progress))
+
+
+def held_out_outcomes(one: Assessment, progress: Progress = no_progress) -> Outcomes | None:
+    parts = held_out_parts(one, progress)
+    if parts is None:
+        return None
+    return Outcomes(*np.sum([part.outcomes for part in parts], axis=0).tolist())
+
+
+def held_out_decisions(one: Assessment, progress: Progress = no_progress) -> Integers | None:
+    parts, folds, score = held_out_parts(one, progress), one.predictions.folds, one.score
+    if parts is None or folds is None or score is None:
+        return None
+    thresholds = np.empty(len(folds.names))
+    for part in parts:
+        thresholds[part.folds] = part.threshold
+    own = thresholds[folds.codes]
+    return one.decisions_at(score.values <= own if score.lower_is_positive else score.values >= own)
 
 
 def _runs(predictions: Predictions, folds: Folds) -> list[list[int]]:
@@ -57,40 +63,33 @@ def _runs(predictions: Predictions, folds: Folds) -> list[list[int]]:
     return list(runs.values())
 
 
-def _splits(
-    predictions: Predictions, folds: Folds, run: list[int]
-) -> Iterator[tuple[Integers, Integers]]:
-    """The rows that are held out, and the rows that choose for them."""
-    rows = np.concatenate([folds.rows[fold] for fold in run])
-    sizes = [len(folds.rows[fold]) for fold in run]
-    groups = np.repeat(np.arange(len(run), dtype=np.int32) % _MOST_GROUPS, sizes)
-    cases = predictions.cases
-    for group in range(min(len(run), _MOST_GROUPS)):
-        is_held = groups == group
-        held, others = rows[is_held], rows[~is_held]
-        if cases is not None:
-            others = others[~np.isin(cases[others], cases[held], kind="table")]
-        yield held, others
-
-
-def _flag(
+def _parts(
     one: Assessment, folds: Folds, score: Score, rule: Rule, progress: Progress
-) -> Mask | None:
-    is_positive = one.is_positive
+) -> list[HeldOutPart] | None:
+    is_positive, cases = one.is_positive, one.predictions.cases
     runs = _runs(one.predictions, folds)
     stakes = one.stakes if len(runs) == 1 else one.stakes.once()
-    flagged, done = np.zeros(len(is_positive), dtype=bool), 0
 
-    def scores_of(rows: Integers) -> Score:
-        return Score(score.values[rows], score.lower_is_positive)
+    def rows_of(chosen: list[int]) -> Integers:
+        return np.concatenate([folds.rows[fold] for fold in chosen])
 
+    def curve_of(rows: Integers) -> Curve:
+        return Curve.of(Score(score.values[rows], score.lower_is_positive), is_positive[rows])
+
+    parts, done = [], 0
     for run in runs:
-        for held, others in _splits(one.predictions, folds, run):
-            progress("Choosing on the other folds", done / len(flagged))
-            curve = Curve.of(scores_of(others), is_positive[others])
-            threshold = choose_threshold(curve, rule, stakes) if curve.defined else None
+        rows = rows_of(run)
+        whole = one.curve if len(runs) == 1 and one.curve else curve_of(rows)
+        for start in range(min(len(run), _MOST_GROUPS)):
+            progress("Choosing on the other folds", done / len(folds.names))
+            group = run[start::_MOST_GROUPS]
+            held = unseen = curve_of(rows_of(group))
+            if cases is not None:
+                unseen = curve_of(rows[np.isin(cases[rows], cases[rows_of(group)], kind="table")])
+            others = whole.without(unseen)
+            threshold = choose_threshold(others, rule, stakes) if others.defined else None
             if threshold is None:
                 return None
-            flagged[held] = scores_of(held).reaches(threshold)
-            done += len(held)
-    return flagged
+            parts.append(HeldOutPart(group, threshold, held.outcomes(threshold)))
+            done += len(group)
+    return parts

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data import Floats, Integers, Model, Score
+from core.experiment.costs import cheapest
 from core.metrics.confusion import cells_of
 
 _BLOCK_CELLS = 2_000_000
@@ -20,13 +21,13 @@ def most_likely(model: Model, rows: int, but: int | None = None) -> Integers:
     return best
 
 
-def least_expected_cost(model: Model, rows: int, costs: Floats) -> Integers:
+def least_expected_cost(model: Model, rows: int, costs: Floats, positive: int) -> Integers:
     chosen = np.empty(rows, np.int16)
     block = max(_BLOCK_CELLS // len(costs), 1)
     for start in range(0, rows, block):
         part = slice(start, start + block)
         shares = np.array([model.scores[label][part] for label in range(len(costs))]).T
-        chosen[part] = (shares @ costs).argmin(axis=1)
+        chosen[part] = cheapest(shares, costs, positive)
     return chosen
 
 

@@ -252,10 +252,11 @@ class Assessment:
     def _cheapest(self) -> tuple[Integers, Confusion]:
         def find() -> tuple[Integers, Confusion]:
             costs = self.project.costs.matrix(self.labels)
-            decisions = least_expected_cost(self.model, self.predictions.rows, costs)
+            decisions = least_expected_cost(self.model, self.predictions.rows, costs, self.positive)
             return decisions, Confusion.of(self.labels, self.truth, decisions)
 
-        return self.model.memo.latest(("least expected cost", self.project.costs), find)
+        key = ("least expected cost", self.project.costs, self.positive)
+        return self.model.memo.latest(key, find)
 
     @cached_property
     def decisions(self) -> Integers:

@@ -45,8 +45,8 @@ def with_intervals(one: Assessment) -> dict[str, Value]:
                 values[key] = Value(number, logit_interval(number, of_steps(resampled, one), top))
         return values
 
-    project = one.project
-    key = ("intervals", one.positive, curve.sign, project.prevalence, project.fpr_range)
+    project, repeats = one.project, one.predictions.rows_per_case
+    key = ("intervals", one.positive, curve.sign, project.prevalence, project.fpr_range, repeats)
     return one.model.memo.get(key, compute)
 
 
@@ -63,21 +63,22 @@ def band(one: Assessment) -> tuple[Floats, Floats] | None:
         low, high = np.clip(np.quantile(heights, [0.025, 0.975], axis=0) + shift, 0, 1)
         return low, high
 
-    return one.model.memo.get(("band", one.positive, curve.sign), compute)
+    key = ("band", one.positive, curve.sign, one.predictions.rows_per_case)
+    return one.model.memo.get(key, compute)
 
 
 def fold_curves(one: Assessment, progress: Progress = no_progress) -> tuple[Floats, Floats] | None:
     """TPR at each of FPR_GRID for the first folds, and its mean over all that have both classes."""
     folds, score = one.predictions.folds, one.score
-    if folds is None or score is None:
+    if folds is None or score is None or one.predictions.leave_one_out:
         return None
 
     def compute() -> tuple[Floats, Floats] | None:
         heights = []
         for done, rows in enumerate(folds.rows):
             progress("Tracing each fold", done / len(folds.rows))
-            areas = Areas(one, rows)
-            if len(rows) > 1 and (curve := areas.curve(one.positive)) and curve.defined:
+            curve = Areas(one, rows).curve(one.positive)
+            if curve and curve.defined:
                 heights.append(curve.steps.tpr_at(FPR_GRID))
         if not heights:
             return None

@@ -85,7 +85,7 @@ def _fold_auc(one: Assessment) -> tuple[float | None, int]:
     """The mean over the folds where it is defined, and how many those are."""
     if one.predictions.leave_one_out or not one.model.scores:
         return None, 0
-    values = fold_values("auc", one)
+    values = fold_values("auc", one, show_progress)
     known = values[~np.isnan(values)]
     return (float(known.mean()) if len(known) else None), len(known)
 
@@ -124,7 +124,7 @@ def _model_text(one: Assessment) -> list[str]:
     if cap := cap_check(one):
         lines.append(cap.sentence)
     parts = ["\n".join(line.strip() for line in lines if line), *tally_text(one.name, one.tally)]
-    held_out = held_out_tally(one)
+    held_out = held_out_tally(one, show_progress)
     if held_out is not None:
         apparent = Contender(one.project, one.name, one).two_class_tally
         parts.append(as_text(point_sheet(apparent, held_out, costed=one.class_count == 2)))
@@ -173,7 +173,7 @@ def _model_json(one: Assessment) -> Document:
         "fpr_upper_bound": cap.bound if cap else None,
         "safe_threshold": _finite(cap.safe_threshold) if cap else None,
         **tally_json(one.tally),
-        "held_out": _held_out_json(held_out_tally(one)),
+        "held_out": _held_out_json(held_out_tally(one, show_progress)),
     }
 
 

@@ -29,6 +29,7 @@ from core.experiment.setup import (
     Validation,
 )
 from core.experiment.splits import features_of
+from core.metrics.confusion import are_plain
 from core.parallel import CORES
 from core.project import Project
 from core.reading.choices import Kind, Reading
@@ -173,6 +174,8 @@ def run(options: Namespace) -> str:
     findings = findings_of(project, show_progress)
     assert findings is not None
     notes += [*words.left_out_lines(reading), *findings.experiment.notes]
+    if options.out and options.out.suffix.lower() == ".csv" and not are_plain(costs):
+        notes.append("The CSV holds each decision but no costs: give them again when you read it.")
     if options.json:
         return as_json(_json(findings, dataset, notes))
     about = (

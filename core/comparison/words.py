@@ -225,6 +225,8 @@ def test_conclusion(pair: Pair, test: Test) -> str:
         return NOT_VALID
     if pair.p(test) is None:
         return "Cannot be made: no spread"
+    if pair.doubted and test is pair.verdict.deciding:
+        return f"Rejects, for {pair.favoured(test)}, but only suggestively"
     rejects = pair.verdict.rejects(test)[pair.place]
     return f"Rejects, for {pair.favoured(test)}" if rejects else "Does not reject"
 

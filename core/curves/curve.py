@@ -43,6 +43,16 @@ class Curve:
         sign = -1.0 if score.lower_is_positive else 1.0
         return Curve(levels(is_positive), levels(~is_positive), sign)
 
+    def without(self, part: "Curve") -> "Curve":
+        """Less some of its own rows, with nothing sorted again."""
+
+        def rest(side: Floats, gone: Floats) -> Floats:
+            place_among_ties = np.arange(len(gone)) - gone.searchsorted(gone)
+            return np.delete(side, side.searchsorted(gone) + place_among_ties)
+
+        positives = rest(self.positives, part.positives)
+        return Curve(positives, rest(self.negatives, part.negatives), self.sign)
+
     @property
     def p(self) -> int:
         return len(self.positives)

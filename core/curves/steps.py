@@ -96,7 +96,9 @@ class Steps:
 
     def strips(self, low: float, high: float) -> tuple[Floats, Floats, Floats]:
         """Left edge, right edge and mean height of each stretch, cut to this range of FPR."""
-        fpr, tpr = self.polyline()
+        # Of the steps that lie wholly past the range, only the nearest is needed.
+        past = np.atleast_2d(self.fp_above > high * self.n).all(axis=0)
+        fpr, tpr = self._only(slice(max(np.count_nonzero(past) - 1, 0), None)).polyline()
         width, rise = np.diff(fpr), np.diff(tpr)
         left, right = np.clip(fpr[..., :-1], low, high), np.clip(fpr[..., 1:], low, high)
         slope = np.divide(rise, width, out=np.zeros_like(rise), where=width > 0)
@@ -104,10 +106,7 @@ class Steps:
 
     def partial_auc(self, low: float, high: float) -> Floats:
         """The area under the curve between two false positive rates."""
-        # Of the steps that lie wholly past the range, only the nearest is needed.
-        past = np.atleast_2d(self.fp_above > high * self.n).all(axis=0)
-        near = self._only(slice(max(np.count_nonzero(past) - 1, 0), None))
-        left, right, height = near.strips(low, high)
+        left, right, height = self.strips(low, high)
         return np.asarray(((right - left) * height).sum(axis=-1))
 
     def tpr_at(self, rates: Floats) -> Floats:

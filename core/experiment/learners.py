@@ -10,6 +10,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -101,13 +103,22 @@ def _forest(fitter: Fitter, train: Rows, test: Rows) -> Floats:
 
 
 def _boosting(fitter: Fitter, train: Rows, test: Rows) -> Floats:
+    def after_each_tree(*_: object) -> float:
+        fitter.checkpoint()
+        return 0.0
+
+    trees = int(fitter.knob("trees"))
     model = HistGradientBoostingClassifier(
-        max_iter=int(fitter.knob("trees")),
+        max_iter=trees,
         learning_rate=fitter.knob("rate"),
         max_leaf_nodes=8,
         # The library's 20 rows a leaf would leave a small data set with no split at all.
         min_samples_leaf=min(max(len(train) // 20, 1), 20),
-        early_stopping=False,
+        # The scorer is only a place for Cancel to land: no rows are held back, no tree is spared.
+        early_stopping=True,
+        scoring=after_each_tree,
+        validation_fraction=None,
+        n_iter_no_change=trees + 1,
         random_state=fitter.seed,
     )
     return np.asarray(model.fit(train.points, train.truth).predict_proba(test.points))
@@ -121,7 +132,14 @@ def _svm(fitter: Fitter, train: Rows, test: Rows) -> Floats:
             "Try under-sampling or gradient boosting."
         )
     usual = 1 / (train.points.shape[1] * (train.points.var() or 1))
-    machine = SVC(C=fitter.knob("c"), gamma=fitter.knob("gamma") * usual)
+
+    def unless_cancelled(points: Floats) -> Floats:
+        fitter.checkpoint()
+        return points
+
+    # One fit cannot be interrupted, but there are four, and Cancel lands between them.
+    svc = SVC(C=fitter.knob("c"), gamma=fitter.knob("gamma") * usual)
+    machine = make_pipeline(FunctionTransformer(unless_cancelled), svc)
     fewest = np.unique(train.truth, return_counts=True)[1].min()
     every = np.arange(len(train))
     # A class that is too small to share out is scaled on the rows that it was trained on.

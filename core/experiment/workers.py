@@ -5,11 +5,12 @@ import time
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import sklearn
 from threadpoolctl import ThreadpoolController
 
+from core.data import Memo
 from core.errors import Cancelled, Progress
 
 T = TypeVar("T")
@@ -22,18 +23,16 @@ _REPORT_EVERY = 0.1
 _PATIENCE = 1.0
 
 
-class Shared:
+class Shared(Memo):
     """Results that several threads want. The first to ask computes; the others wait for it."""
 
     def __init__(self) -> None:
+        super().__init__()
         self._locks: dict[Hashable, threading.Lock] = {}
-        self._results: dict[Hashable, object] = {}
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._results:
-                self._results[key] = compute()
-            return cast(T, self._results[key])
+            return super().get(key, compute)
 
 
 def time_left(seconds: float) -> str:

@@ -126,6 +126,17 @@ class Tally(Mapping[str, Value]):
         pairs = zip(self.confusion.labels, every, strict=True)
         return {label: each for label, each in pairs if each.tp + each.fn + each.fp}
 
+    @cached_property
+    def pooled(self) -> Outcomes:
+        """Those outcomes added up, as a micro average takes them."""
+        every = self.by_class.values()
+        return Outcomes(*(sum(each[place] for each in every) for place in range(4)))
+
+    @property
+    def correct_by_chance(self) -> float:
+        """The right answers expected of guesses that have the same row and column totals."""
+        return float(self.totals.exact().by_chance / max(self.confusion.total, 1))
+
     def share(self, part: float, whole: float, reason: str = _EMPTY) -> Value:
         return proportion(part, whole, reason, self.rows_per_case)
 
@@ -188,8 +199,7 @@ def average(tally: Tally, key: str, weighted: bool = False) -> Value:
 def micro_average(tally: Tally, key: str) -> Value:
     if not tally.by_class:
         return undefined(_EMPTY)
-    pooled = Outcomes(*map(sum, zip(*tally.by_class.values(), strict=True)))
-    return replace(RATES[key](tally, pooled), interval=None)
+    return replace(RATES[key](tally, tally.pooled), interval=None)
 
 
 def _balanced_accuracy(tally: Tally) -> Value:

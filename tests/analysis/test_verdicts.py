@@ -258,3 +258,11 @@ def test_with_small_test_parts_a_lead_must_allow_for_unstable_learners(
         error = (1 / splits + (ratio / 2) ** 0.5) ** 0.5
         assert pair.p_cautious == approx(2 * stats.t.sf(gaps.mean() / error, splits - 1))
         assert "not once it allows for unstable learners" in words.pair_sentence(pair)
+
+
+@pytest.mark.parametrize("folds", [None, folds_of(np.arange(240) // 48)])
+def test_a_prevalence_leaves_macro_average_precision_alone(folds):
+    settings = Settings(metric="ap")
+    plain = project_of(MANY, MANY_OUTPUTS, folds=folds, comparison=settings)
+    rare = project_of(MANY, MANY_OUTPUTS, folds=folds, comparison=settings, prevalence=0.01)
+    assert words.headline(verdict_of(rare)) == words.headline(verdict_of(plain))

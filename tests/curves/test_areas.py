@@ -9,8 +9,10 @@ from sklearn import metrics
 
 from core.curves import calibration
 from core.curves.bootstrap import Bins, logit_interval
+from core.curves.curve import Curve
 from core.curves.hull import Hull
 from core.curves.steps import standardised
+from core.data import Score
 from tests.analysis.projects import curve_of, probabilities
 from tests.curves.samples import NEGATIVES, POSITIVES, every_point, one_class
 
@@ -140,3 +142,15 @@ def test_the_bootstrap_in_ranges_of_score_has_delongs_spread(rows, places):
     assert aucs.mean() == approx(curve.auc, abs=aucs.std() / 4)
     assert np.array_equal(aucs, Bins.of(curve).resampled().auc())
     assert Bins.of(curve).resampled(rows_per_case=4).auc().std() == approx(2 * aucs.std(), rel=0.1)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_curve_without_some_rows_is_the_curve_of_the_rest(lower):
+    random = np.random.default_rng(0)
+    values, truth, gone = random.integers(9, size=200) + 0.0, *(random.random((2, 200)) < 0.4)
+    whole, part, rest = (
+        Curve.of(Score(values[rows], lower), truth[rows]) for rows in (slice(None), gone, ~gone)
+    )
+    found = whole.without(part)
+    assert found.positives.tolist() == rest.positives.tolist()
+    assert found.negatives.tolist() == rest.negatives.tolist()

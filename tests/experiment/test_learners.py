@@ -1,6 +1,8 @@
+from itertools import count
+
 import numpy as np
 import pytest
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_predict
@@ -9,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from core.errors import Cancelled
 from core.experiment import learners
 from core.experiment.learners import Fitter
 from core.experiment.setup import KNOBS, Learner
@@ -90,3 +93,23 @@ def test_with_no_feature_that_varies_every_learner_gives_the_prior():
     dataset = dataset_of([3] * 12, [0, 0, 0, 1] * 3)
     project = run(dataset, setup_of(list(Learner), ["none", "smote", "cnn"]))
     assert {score for model in project.predictions.models for score in model.scores[1]} == {0.25}
+
+
+def test_boosting_that_can_be_cancelled_is_plain_boosting():
+    rows = rows_of(X, Y)
+    fitter = Fitter(Learner.BOOSTING, setup_of(tuning={"boosting.trees": 30}), 2, 7, never_stop)
+    peer = HistGradientBoostingClassifier(max_iter=30, max_leaf_nodes=8, min_samples_leaf=7)
+    np.testing.assert_array_equal(fitter.probabilities(rows, rows), peer.fit(X, Y).predict_proba(X))
+
+
+@pytest.mark.parametrize("learner", [Learner.BOOSTING, Learner.SVM])
+def test_cancel_lands_inside_a_long_fit(learner):
+    calls = count()
+
+    def stop_at_the_fourth():
+        if next(calls) == 3:
+            raise Cancelled
+
+    rows = rows_of(X, Y)
+    with pytest.raises(Cancelled):
+        Fitter(learner, setup_of(), 2, 7, stop_at_the_fourth).probabilities(rows, rows)
