@@ -1,19 +1,14 @@
 """The answers of the Data, Matrix and ROC tabs in words."""
 
 import math
-from functools import partial
 
-import numpy as np
-
-from core.analysis.areas import Areas
 from core.analysis.contenders import Contender, Field
-from core.analysis.points import Assessment
-from core.curves.hull import Hull, Reign, reigns
+from core.analysis.cost_ranking import cheapest
+from core.curves.hull import Reign
 from core.curves.rules import RuleKind
-from core.data import DataSet, Folds, Predictions
-from core.metrics.confusion import cells_of
+from core.data import DataSet, Predictions
 from core.project import Project
-from core.text import amount, counted, fixed, listed, percent, quoted
+from core.text import amount, counted, listed, percent, quoted
 
 
 def data_summary(project: Project) -> str:
@@ -49,16 +44,6 @@ def accuracy_sentence(one: Contender) -> str:
         f"{one.name} is right in {percent(accuracy)} of {total}, "
         f"{against} {percent(baseline)} for always answering {quoted(largest, 30)}."
     )
-
-
-def cheapest(peers: list[Contender]) -> list[Contender]:
-    costs = {one: cost for one in peers if (cost := one.tally["mean_cost"].number) is not None}
-    least = min(costs.values(), default=0.0)
-    return [
-        one
-        for one, cost in costs.items()
-        if math.isclose(cost, least, rel_tol=1e-12, abs_tol=1e-15)
-    ]
 
 
 def cost_sentence(peers: list[Contender]) -> str:
@@ -123,30 +108,6 @@ def _what_it_does(one: Contender, fpr: float, tpr: float) -> str:
     return f"{who} finds {percent(tpr)} of {label} with {percent(fpr)} false positives"
 
 
-def hulls(peers: list[Contender]) -> dict[str, Hull]:
-    found = {}
-    for one in peers:
-        if (curve := one.curve) and one.assessment:
-            key = ("hull", one.assessment.positive, curve.sign)
-            found[one.name] = one.assessment.model.memo.get(key, partial(Hull.of, curve))
-        elif one.rates:
-            found[one.name] = Hull.of_point(*one.rates)
-    return found
-
-
-def prevalence_of(one: Contender) -> float:
-    tp, fn, fp, tn = one.outcomes
-    return one.stakes.share_positive(tp + fn, fp + tn)
-
-
-def cost_reigns(field: Field) -> list[Reign]:
-    """For two classes: who costs least over which range of the ratio of FN cost to FP cost."""
-    focus = field.focus
-    if focus is None or len(focus.labels) != 2 or focus.rates is None:
-        return []
-    return reigns(hulls(field.peers), prevalence_of(focus))
-
-
 def reigns_sentence(found: list[Reign]) -> str:
     named = [reign for reign in found if reign.names]
     if not found:
@@ -162,58 +123,3 @@ def reigns_sentence(found: list[Reign]) -> str:
 
     parts = [f"{listed(reign.names, 3)} {extent(reign)}" for reign in named]
     return f"Cheapest by the cost of a miss over that of a false alarm (FN/FP): {listed(parts, 6)}."
-
-
-def warnings(field: Field) -> list[str]:
-    """What looks wrong in the results, though the file could be read."""
-    found = [_auc_warning(one.assessment) for one in field.contenders if one.assessment]
-    if field.project.predictions:
-        found.append(_fold_warning(field.project.predictions))
-    return [warning for warning in found if warning]
-
-
-def _auc_warning(one: Assessment) -> str:
-    auc = Areas(one).value("auc").number
-    if auc == 1:
-        return f"{one.name} has an AUC of exactly 1. Check that the true class has not leaked in."
-    if auc is None or auc >= 0.5 or one.predictions.leave_one_out:
-        return ""
-    return (
-        f"{one.name} has AUC {fixed(auc)}, worse than chance: its scores may point the "
-        "other way, or the wrong class may be positive."
-    )
-
-
-def _fold_warning(predictions: Predictions) -> str:
-    folds = predictions.folds
-    scored = [model for model in predictions.models if model.scores]
-    if folds is None or not scored:
-        return ""
-    if predictions.leave_one_out:
-        return (
-            "Each row is its own fold. Scores pooled from leave-one-out come from different "
-            "fitted models, which biases their AUC and curves downwards. For an AUC, use folds "
-            "that hold both classes."
-        )
-    lone = scored[0].memo.get(("lone", folds), lambda: _lone_class_folds(predictions, folds))
-    if not lone:
-        return ""
-    which = f"{counted(len(lone), 'fold')} ({listed(lone)})"
-    return f"Only one class occurs in {which}, so AUC is undefined there."
-
-
-def _lone_class_folds(predictions: Predictions, folds: Folds) -> list[str]:
-    size = len(predictions.classes)
-    cells = cells_of(folds.codes, predictions.truth, size)
-    counts = np.bincount(cells, minlength=len(folds.names) * size).reshape(-1, size)
-    return [folds.names[fold] for fold in np.flatnonzero(np.count_nonzero(counts, axis=1) < 2)]
-
-
-def backwards(field: Field) -> list[str]:
-    """The models to offer a flip for. Pooled leave-one-out scores can look backwards unjustly."""
-    predictions = field.project.predictions
-    if predictions is None or predictions.leave_one_out:
-        return []
-    models = [one.assessment for one in field.contenders if one.assessment]
-    areas = {one.name: Areas(one).value("auc").number for one in models}
-    return [name for name, auc in areas.items() if auc is not None and auc < 0.5]

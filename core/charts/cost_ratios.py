@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from core.analysis.sentences import cost_reigns, hulls, prevalence_of
+from core.analysis.cost_ranking import cost_reigns, hulls, prevalence_of
 from core.charts.by_threshold import require_two_classes
 from core.charts.chart import (
     Axis,

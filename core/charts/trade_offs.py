@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis.areas import of_positive
 from core.analysis.contenders import Contender
-from core.analysis.sentences import hulls, prevalence_of
+from core.analysis.cost_ranking import hulls, prevalence_of
 from core.analysis.uncertainty import FPR_GRID, band, fold_curves
 from core.charts.chart import (
     UNIT,

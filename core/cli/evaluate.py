@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.analysis import sentences
+from core.analysis import cost_ranking, doubts, sentences
 from core.analysis.areas import Areas, fold_values
 from core.analysis.contenders import Contender, Field
 from core.analysis.lead import Lead, lead
@@ -66,11 +66,11 @@ def _answer(field: Field) -> str:
 
 
 def _reigns(field: Field) -> list[Reign]:
-    return sentences.cost_reigns(field) if len(field.contenders) > 1 else []
+    return cost_ranking.cost_reigns(field) if len(field.contenders) > 1 else []
 
 
 def _notes(field: Field) -> list[str]:
-    notes = sentences.warnings(field)
+    notes = doubts.warnings(field)
     for one in field.models:
         if one.point.unmet:
             fallback = f"{one.name} does not meet the rule, and is shown at its starting point."

@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from core.analysis import sentences
+from core.analysis import cost_ranking, sentences
 from core.analysis.contenders import Contender, Field
 from core.cli import flags
 from core.cli.console import as_json, paragraphs
@@ -73,13 +73,13 @@ def run(options: Namespace) -> str:
     project, notes = given_project(options, "matrix", Kind.MATRIX, read_as=Kind.MATRIX)
     field = Field(project)
     notes += _notes(field, options.positive is not None)
-    reigns = sentences.cost_reigns(field) if len(field.peers) > 1 else []
+    reigns = cost_ranking.cost_reigns(field) if len(field.peers) > 1 else []
     if not options.json:
         return paragraphs(_text(field, reigns), notes)
     document = {
         "notes": notes,
         "matrices": [_matrix_json(one) for one in field.contenders],
-        "cheapest": [one.name for one in sentences.cheapest(field.peers)],
+        "cheapest": [one.name for one in cost_ranking.cheapest(field.peers)],
         "cost_ratios": reigns_json(reigns),
     }
     return as_json(document)

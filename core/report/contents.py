@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
-from core.analysis import sentences
+from core.analysis import cost_ranking, doubts, sentences
 from core.analysis.areas import Areas, auc_name
 from core.analysis.contenders import Contender, Field
 from core.analysis.uncertainty import cap_check, held_out_tally
@@ -111,7 +111,7 @@ def _only_the_best(subject: Subject, most: int) -> list[Block]:
 
 def _data(subject: Subject) -> list[Block]:
     data = subject.project.dataset or subject.project.predictions
-    notes = bullets(*subject.guesses, *subject.all_notes, *sentences.warnings(subject.field))
+    notes = bullets(*subject.guesses, *subject.all_notes, *doubts.warnings(subject.field))
     blocks = paragraphs(sentences.class_balance(data)) if data else []
     return [*blocks, *notes]
 
@@ -137,7 +137,7 @@ def _curves(subject: Subject) -> list[Block]:
         cap = cap_check(leader)
         blocks += paragraphs(cap.sentence if cap else "")
     if len(field.peers) > 1:
-        blocks += paragraphs(sentences.reigns_sentence(sentences.cost_reigns(field)))
+        blocks += paragraphs(sentences.reigns_sentence(cost_ranking.cost_reigns(field)))
     return blocks
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from core.analysis.contenders import Contender
-from core.analysis.sentences import cheapest
+from core.analysis.cost_ranking import cheapest
 from core.metrics.per_class import REPORT_RATES, class_report
 from core.metrics.table import METRICS, Tally
 from core.metrics.value import Value

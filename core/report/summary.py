@@ -2,8 +2,9 @@
 
 import math
 
-from core.analysis import sentences
+from core.analysis import cost_ranking, sentences
 from core.analysis.contenders import Contender, by_cost
+from core.analysis.doubts import warnings
 from core.analysis.uncertainty import cap_check, held_out_tally
 from core.comparison import words
 from core.curves.rules import RuleKind
@@ -129,7 +130,7 @@ def _catch(one: Contender) -> list[Block]:
 def _in_every(one: Contender) -> str:
     """The rates as counts of cases, in a crowd large enough to hold some positives."""
     fpr, tpr = one.rates or (0.0, 0.0)
-    share = sentences.prevalence_of(one)
+    share = cost_ranking.prevalence_of(one)
     crowd = 10 ** max(3, math.ceil(math.log10(20 / min(share, 1 - share))))
     positives = round(crowd * share)
     caught, alarms = round(positives * tpr), round((crowd - positives) * fpr)
@@ -180,7 +181,7 @@ def _doubts(subject: Subject, one: Contender) -> list[str]:
         doubts.append(_on_new_cases(subject, one))
         if cap := cap_check(one.assessment):
             doubts.append(cap.sentence)
-    return [*doubts, *sentences.warnings(subject.candidates)[:3], *subject.guesses]
+    return [*doubts, *warnings(subject.candidates)[:3], *subject.guesses]
 
 
 def _on_new_cases(subject: Subject, one: Contender) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QPlainTextEdit
 
-from core.analysis import sentences
+from core.analysis import doubts, sentences
 from core.analysis.contenders import Field
 from core.data import Model
 from core.edits import readings
@@ -47,7 +47,7 @@ def _describe(project: Project, progress: Progress) -> _Shown:
         sentence = f"A table of results: {counted(len(results.blocks), 'row')} for {models}."
     else:
         sentence = ""
-    return _Shown(project, sentence, sentences.warnings(Field(project)))
+    return _Shown(project, sentence, doubts.warnings(Field(project)))
 
 
 class DataTab(Tab[_Shown]):

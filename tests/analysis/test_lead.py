@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core.analysis import sentences
+from core.analysis import cost_ranking, sentences
 from core.analysis.contenders import Field
 from core.analysis.lead import lead
 from core.metrics.confusion import Confusion, Costs
@@ -105,7 +105,7 @@ def test_s14_s15_the_cheaper_matrix_is_named_with_why_and_where():
         "M1 is cheapest: it costs 50 against 55 for M2, though it errs more "
         "(26.7% against 23.3%): its errors are the cheaper kind."
     )
-    reigns = sentences.reigns_sentence(sentences.cost_reigns(field))
+    reigns = sentences.reigns_sentence(cost_ranking.cost_reigns(field))
     assert reigns.endswith("M2 below 1.5 and M1 above 1.5.")
     assert lead(field).interval is None
     even = Field(replace(field.project, costs=Costs(labels, np.array([[0, 1.5], [1, 0]]))))

@@ -9,7 +9,7 @@ from pytest import approx
 from scipy import stats
 from sklearn import metrics
 
-from core.analysis import sentences
+from core.analysis import doubts, sentences
 from core.analysis.areas import Areas, fold_values
 from core.analysis.contenders import Field
 from core.analysis.held_out import held_out_decisions
@@ -102,8 +102,8 @@ def test_each_edit_gives_what_a_fresh_project_gives():
 
 def test_f07_a_backwards_model_is_pointed_out_and_can_be_flipped():
     project = project_of([1, 1, 1, 0, 0, 0], {"model": [0.1, 0.2, 0.6, 0.5, 0.7, 0.8]})
-    assert "AUC 0.111, worse than chance" in sentences.warnings(Field(project))[0]
-    assert sentences.backwards(Field(project)) == ["model"]
+    assert "AUC 0.111, worse than chance" in doubts.warnings(Field(project))[0]
+    assert doubts.backwards(Field(project)) == ["model"]
     assert only(with_reversed(project, "model")).curve.auc == approx(8 / 9)
 
 
@@ -150,7 +150,7 @@ def test_fold_values_and_curves_leave_out_a_fold_of_one_class():
     each, mean = fold_curves(only(project))
     assert len(each) == 5
     assert np.trapezoid(mean, FPR_GRID) == approx(np.mean(expected), abs=0.002)
-    assert "Only one class occurs in 1 fold (6)" in sentences.warnings(Field(project))[0]
+    assert "Only one class occurs in 1 fold (6)" in doubts.warnings(Field(project))[0]
 
 
 @pytest.mark.parametrize("rows", [100, 300_000])
@@ -166,9 +166,9 @@ def test_x01_pooled_leave_one_out_auc_is_never_called_the_auc():
     truth = np.repeat([1, 0], [4, 6])
     field = Field(project_of(truth, {"prior": (4 - truth) / 9}, folds=folds_of(range(10))))
     assert [h for h in models_sheet(field).headers if "AUC" in h] == ["Pooled AUC (biased)"]
-    (warning,) = sentences.warnings(field)
+    (warning,) = doubts.warnings(field)
     assert "leave-one-out" in warning
-    assert sentences.backwards(field) == []
+    assert doubts.backwards(field) == []
 
 
 def _many(rows=300, at="start", **choices):
@@ -224,7 +224,7 @@ def test_after_the_first_a_drag_frame_makes_no_array_of_the_rows(rule, classes):
     def frame(threshold):
         field = Field(with_threshold(project, "a", threshold))
         sentences.point_sentence(field)
-        sentences.warnings(field)
+        doubts.warnings(field)
         point_sheet(field.focus.two_class_tally)
         models_sheet(field)
 

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
-from core.analysis import sentences
+from core.analysis import doubts, sentences
 from core.analysis.contenders import Field
 from core.curves.bootstrap import Bins
 from core.curves.curve import Curve
@@ -90,7 +90,7 @@ def _frame(project):
     def frame():
         field = Field(with_threshold(project, project.model_names[0], next(thresholds)))
         sentences.point_sentence(field)
-        sentences.warnings(field)
+        doubts.warnings(field)
         point_sheet(field.focus.two_class_tally)
         models_sheet(field)
 
