@@ -16,7 +16,7 @@ from core.report.workbook_sheets import Tab, tabs_of
 from core.text import UNDEFINED
 
 _ROWS_A_TAB = 1_048_576
-_WIDEST_COLUMN = 70
+_WIDEST_COLUMN, _ROWS_MEASURED = 70, 200
 _NUMBER_WIDTH, _PROSE_WIDTH = 10, 120
 _DECIMALS = re.compile(r"-?\d+\.(\d+)(?![\de%])")
 
@@ -56,9 +56,9 @@ class _Book:
     def _style(self, line: _Line, strong: bool, right: bool, places: int) -> object:
         key = (line, strong, right, places)
         if key not in self._styles:
-            look = {"bold": strong, **_LOOKS[line]}
-            if right:
-                look["align"] = "right"
+            # Left to right, or a sentence that opens with a Hebrew name would be turned round.
+            look = {"bold": strong, "align": "right" if right else "left", "reading_order": 1}
+            look |= _LOOKS[line]
             if places:
                 look["num_format"] = "0." + "0" * places
             self._styles[key] = self.book.add_format(look)
@@ -67,7 +67,7 @@ class _Book:
     def write(self, row: int, cells: Sequence[Cell], line: _Line, right: Sequence[bool]) -> None:
         for column, cell in enumerate(cells):
             if cell.number is not None and math.isfinite(cell.number):
-                style = self._style(line, cell.strong, False, _places(cell.number, cell.text))
+                style = self._style(line, cell.strong, True, _places(cell.number, cell.text))
                 self._page.write_number(row, column, cell.number, style)
             elif cell.text not in ("", UNDEFINED):
                 style = self._style(line, cell.strong, bool(right) and right[column], 0)
@@ -126,8 +126,9 @@ def _widths(tab: Tab) -> list[int]:
     if _is_prose(tab.sheets[0]):
         return [_PROSE_WIDTH]
     widths: dict[int, int] = {}
-    for sheet in tab.sheets[:5]:
-        for row in [[Cell(header) for header in sheet.headers], *sheet.rows[:50]]:
+    for sheet in tab.sheets:
+        stride = len(sheet.rows) * len(tab.sheets) // _ROWS_MEASURED + 1
+        for row in [[Cell(header) for header in sheet.headers], *sheet.rows[::stride]]:
             for column, cell in enumerate(row):
                 letters = len(cell.text) if cell.number is None else _NUMBER_WIDTH
                 widths[column] = max(widths.get(column, 0), letters)

@@ -8,19 +8,24 @@ from collections.abc import Iterable
 from html import escape
 
 from core.report.sheet import Cell, Sheet
+from core.text import in_reading_order
 
 _SHORT_CELL = 14
 
 
+def as_html(text: str) -> str:
+    return escape(in_reading_order(text))
+
+
 def paragraph(text: str, style: str = "") -> str:
-    return f'<p class="{style}">{escape(text)}</p>' if text else ""
+    return f'<p class="{style}">{as_html(text)}</p>' if text else ""
 
 
 def prose(text: str) -> str:
     """A blank line parts paragraphs, "- " starts a bullet, and **this** is bold."""
     parts = []
     for block in re.split(r"\n\s*\n", text.strip()):
-        marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(block), flags=re.DOTALL)
+        marked = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", as_html(block), flags=re.DOTALL)
         opening, *bullets = re.split(r"(?m)^\s*- ", marked)
         if opening.strip():
             parts.append(f"<p>{opening}</p>")
@@ -37,7 +42,7 @@ def bullet_list(items: Iterable[str]) -> str:
 
 def _cell(cell: Cell, align: str) -> str:
     style = "strong" if cell.strong else ""
-    text = escape(cell.text)
+    text = as_html(cell.text)
     if "×" in cell.text and len(cell.text) > _SHORT_CELL:
         text = text.replace(" = ", "<br>= ")
     return f'<td class="{style}" align="{align}">{text}</td>'
@@ -46,7 +51,7 @@ def _cell(cell: Cell, align: str) -> str:
 def table_html(sheet: Sheet) -> str:
     aligns = ["left", *(["center"] * (len(sheet.headers) - 1))]
     headers = zip(sheet.headers, aligns, strict=True)
-    head = "".join(f'<th align="{align}">{escape(text)}</th>' for text, align in headers)
+    head = "".join(f'<th align="{align}">{as_html(text)}</th>' for text, align in headers)
     rows = ["".join(map(_cell, row, aligns)) for row in sheet.rows]
     body = f"<thead><tr>{head}</tr></thead>" + "".join(f"<tr>{row}</tr>" for row in rows)
     grid = f'<table class="grid" border="1" cellspacing="0" cellpadding="3">{body}</table>'

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLayout, QLineEdit, QWidget
 
 from core.errors import InputError, Progress
 from core.saving import names
@@ -42,8 +42,8 @@ class ExportDialog(QDialog):
         self.name.setAccessibleName("File")
         self.name.textEdited.connect(self.notice.hide)
         self.destination = boxed(row(self.name, button("&Browse…", self._browse), grow=self.name))
-        self.destination.setFocusProxy(self.name)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = QDialogButtonBox()
+        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self._save = self.buttons.addButton("&Save", QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.accepted.connect(self._ask_to_write)
         self.buttons.rejected.connect(self.reject)
@@ -55,6 +55,7 @@ class ExportDialog(QDialog):
 
     def lay_out(self, options: QLayout) -> None:
         self._options = boxed(options)
+        self.lead_label_to(self.destination, self.name)
         activity = Activity(self.jobs)
         activity.cancel_button.hide()
         foot = row(activity, None, self.buttons)
@@ -63,6 +64,12 @@ class ExportDialog(QDialog):
         )
         self._save.setDefault(True)
         self._save.setFocus()
+
+    def lead_label_to(self, box: QWidget, field: QWidget) -> None:
+        """The label of a box of several controls gives the keyboard to this one."""
+        for label in self._options.findChildren(QLabel):
+            if label.buddy() is box:
+                label.setBuddy(field)
 
     @property
     def _folder(self) -> Path:

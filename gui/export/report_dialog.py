@@ -26,6 +26,7 @@ _WORDS = {
     Form.WORKBOOK: ("Wor&kbook", "tables", "Every table in full, with numbers as numbers."),
     Form.DECISIONS: ("&Decisions", "decisions", "Every row with its id and each model's decision."),
 }
+_BETWEEN_FIGURES_MS = 5
 
 
 class ReportDialog(ExportDialog):
@@ -43,8 +44,6 @@ class ReportDialog(ExportDialog):
             grid.addWidget(box, *divmod(place, 3))
         self._sections = boxed(grid)
         self._sections.setAccessibleName("Sections")
-        if self.sections:
-            self._sections.setFocusProxy(next(iter(self.sections.values())))
         formats = column(row(*self.forms.values(), None, gap=16), self._meaning, gap=2)
         options = form(
             ("Format", formats),
@@ -54,6 +53,8 @@ class ReportDialog(ExportDialog):
         )
         options.setVerticalSpacing(12)
         self.lay_out(options)
+        if self.sections:
+            self.lead_label_to(self._sections, next(iter(self.sections.values())))
         self.setMinimumWidth(theme.em(self, 34))
         for own, choice in self.forms.items():
             choice.toggled.connect(partial(self._choose, own))
@@ -90,7 +91,9 @@ class ReportDialog(ExportDialog):
             return
         if waiting:
             drawings[waiting[0]] = documents.draw(waiting[0])
-            QTimer.singleShot(1, self, lambda: self._draw(order, report, drawings))
+            QTimer.singleShot(
+                _BETWEEN_FIGURES_MS, self, lambda: self._draw(order, report, drawings)
+            )
         else:
             work = partial(documents.write_report, report, drawings, order)
             self.start(work, lambda _: self.written(order.path))

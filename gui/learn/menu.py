@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from gui.learn.working_view import Workings
 
 # What "Show the working" opens on each tab, where no metric has been picked.
-_USUAL_TOPICS = {"ROC": "roc", "Compare": "wilcoxon"}
+_USUAL_TOPICS = {"ROC": "roc", "Compare": "deciding"}
 
 
 def shipped_lessons() -> list[Path]:

@@ -1,10 +1,13 @@
 """Shows a page from core.teaching in the screen's colours and text size."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QTextBrowser
 
 from gui import theme
 from gui.theme import Ink
+
+# In letters of HTML.
+_LONG_PAGE = 6000
 
 
 def style_sheet(ink: Ink) -> str:
@@ -41,6 +44,11 @@ class PageView(QTextBrowser):
     def _draw(self, keep_place: bool) -> None:
         place = self.verticalScrollBar().value() if keep_place else 0
         self.document().setDefaultStyleSheet(style_sheet(theme.ink()))
+        # A bar that appears only once it is needed has a long page laid out three times over.
+        bars, is_long = Qt.ScrollBarPolicy, len(self._html) > _LONG_PAGE
+        self.setVerticalScrollBarPolicy(
+            bars.ScrollBarAlwaysOn if is_long else bars.ScrollBarAsNeeded
+        )
         self.setHtml(self._html)
         self.verticalScrollBar().setValue(place)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from core.errors import Progress
 from core.saving.files import write_file
@@ -91,6 +91,7 @@ class PracticeWindow(SideWindow):
         self.kind.on_choice(lambda _: self._set_exercise())
         self.number.valueChanged.connect(self._set_exercise)
         self._set_exercise()
+        self.rows[0].field.setFocus()
 
     def _lay_out(self) -> None:
         top = row(
@@ -153,8 +154,10 @@ class PracticeWindow(SideWindow):
             super().keyPressEvent(event)
         elif (focus := self.focusWidget()) in fields[:-1] and not self.score.text():
             fields[fields.index(focus) + 1].setFocus()
-        elif focus in (*fields, self.check_button):
+        elif focus in fields:
             self._check()
+        elif isinstance(focus, QPushButton):
+            focus.click()
         elif focus is self.number:
             fields[0].setFocus()
 

@@ -6,12 +6,27 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QColor, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSpinBox,
+    QTableView,
+    QTextEdit,
+    QWidget,
+)
 
 from core.analysis.contenders import Field
 from core.charts.matrices import confusion_heat
@@ -24,7 +39,7 @@ from core.report.blocks import Section
 from core.report.subject import Subject
 from core.saving.project_file import save_project
 from gui import appearance
-from gui.export import pictures
+from gui.export import documents, pictures
 from gui.export.documents import Form, Order, export
 from gui.export.drawing import Look, drawing_of
 from tests.saving import samples
@@ -54,6 +69,22 @@ def widgets_alive():
     """pyqtgraph's unused menus have no parent, and go at the next collection."""
     gc.collect()
     return len(QApplication.allWidgets())
+
+
+def check_keyboard(app, window):
+    """Tab comes to every control, each has a name, and no two share an Alt key."""
+    reached = set()
+    for _ in range(40):
+        app.keys("Tab")
+        reached.add(QApplication.focusWidget())
+    shown = [one for one in window.findChildren(QWidget) if one.isVisible() and one.isEnabled()]
+    kinds = (QPushButton, QCheckBox, QComboBox, QSpinBox, QLineEdit, QTextEdit, QTableView)
+    controls = {one for one in shown if isinstance(one, kinds) and not one.focusProxy()}
+    assert controls and controls <= reached
+    assert all(QAccessible.queryAccessibleInterface(one).text(QAccessible.Name) for one in controls)
+    texts = [one.text() for one in shown if isinstance(one, QAbstractButton | QLabel)]
+    keys = re.findall(r"&(\w)", " ".join(texts).lower())
+    assert len(keys) == len(set(keys))
 
 
 def awkward():
@@ -118,6 +149,36 @@ def test_an_export_leaves_no_widget_behind(opened):
     before = widgets_alive()
     opened.keys("Ctrl+E", "Return")
     assert opened.dialog is None and widgets_alive() == before
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+E", "Ctrl+R"])
+def test_the_keyboard_reaches_every_control_and_each_has_a_name(opened, keys):
+    opened.keys(keys)
+    dialog = opened.dialog
+    check_keyboard(opened, dialog)
+    opened.keys("Alt+E")
+    assert dialog.name.hasFocus()
+
+
+def test_cancel_stops_an_export_and_leaves_no_file(opened, monkeypatch, qtbot):
+    def endless(project, stream, progress):
+        stream.write(b"half")
+        while True:
+            progress("Writing", None)
+            time.sleep(0.001)
+
+    def drafts():
+        return list(opened.folder.glob(".foldwise-*"))
+
+    monkeypatch.setattr(documents, "write_decisions", endless)
+    opened.keys("Ctrl+R")
+    dialog = opened.dialog
+    dialog.forms[Form.DECISIONS].click()
+    dialog.buttons.accepted.emit()
+    qtbot.waitUntil(lambda: bool(drafts()))
+    QTest.keyClick(dialog, Qt.Key_Escape)
+    qtbot.waitUntil(lambda: not drafts())
+    assert opened.dialog is None and not list(opened.folder.glob("*decisions*"))
 
 
 def test_a_band_in_the_legend_does_not_tint_the_plot():

@@ -12,7 +12,7 @@ from gui import appearance
 from gui.learn.menu import learn_of
 from gui.main_window import MainWindow
 from tests.gui.driver import Driver, shown
-from tests.gui.test_export import widgets_alive
+from tests.gui.test_export import check_keyboard, widgets_alive
 from tests.gui.test_learn_lessons import Student, no_pause  # noqa: F401
 
 SCORES = "class,model\n1,0.9\n1,0.8\n0,0.7\n1,0.3\n0,0.2\n"
@@ -91,10 +91,11 @@ def test_the_curve_is_built_with_the_arrow_keys(app, you):
 
 
 @pytest.mark.parametrize("item", ["Show the working…", "Practice…"])
-def test_a_window_is_freed_when_it_closes(app, you, item):
+def test_a_window_works_from_the_keyboard_and_is_freed_when_it_closes(app, you, item):
     app.open(SCORES)
     before = widgets_alive()
     app.menu(you.learn.menu, item)
+    check_keyboard(app, app.dialog)
     app.keys("Escape")
     assert app.dialog is None and widgets_alive() == before
     app.menu(you.learn.menu, item)

@@ -42,8 +42,13 @@ def shown_metric(project, key):
     return metrics_sheet(Field(project).focus.tally, [key]).rows[0][1].text
 
 
+def test_a_hebrew_name_keeps_its_place_on_the_page():
+    project = Project(matrices={"שלום": Confusion(("a", "b"), np.array([[1, 2], [3, 4]]))})
+    assert ">\u200eשלום\u200e, positive class" in working_html(work(project, "recall"))
+
+
 def test_every_topic_says_when_it_misleads():
-    assert set(TOPICS) - set(CAUTIONS) == {"macro_auc", "weighted_auc"}
+    assert set(TOPICS) - set(CAUTIONS) == {"macro_auc", "weighted_auc", "deciding"}
 
 
 @pytest.mark.parametrize("key", METRICS)

@@ -10,7 +10,9 @@ import numpy as np
 
 from core.analysis.areas import of_positive
 from core.analysis.points import assessments, tally_of
+from core.analysis.verdicts import verdict_of
 from core.comparison.settings import Settings, Test
+from core.comparison.wilcoxon import critical_values
 from core.curves.rules import Rule, RuleKind
 from core.data import Design, Model, Predictions, Results
 from core.errors import InputError
@@ -22,6 +24,7 @@ from core.report.sheet import Cell, Sheet
 from core.teaching.answers import RATE_TOLERANCE
 from core.teaching.practice.exercise import Dice, Exercise, Question
 from core.teaching.workings.topics import Topic
+from core.teaching.workings.wilcoxon import critical_table
 from core.teaching.workings.working import term_cell
 from core.text import amount, fixed, percent
 
@@ -90,11 +93,10 @@ def _kappa(dice: Dice) -> Exercise:
     matrix = Confusion(("a", "b", "c"), counts)
     project = Project(matrices={_MODEL: matrix})
     tally, chance, topic = tally_of(project, matrix), matrix.chance(), Topic("kappa")
-    by_chance = float(np.trace(chance))
     questions = [
         _exact("Right answers, D", topic, matrix.correct),
         _exact("Expected by chance in cell a, a", topic, float(chance[0, 0])),
-        _exact("Right answers expected by chance, E", topic, by_chance),
+        _exact("Right answers expected by chance, E", topic, tally.correct_by_chance),
         _metric(tally, "kappa", "accuracy"),
     ]
     task = f"A model sorted 100 cases into three classes. {_AXES}"
@@ -169,11 +171,6 @@ def _roc(dice: Dice) -> Exercise:
 
 
 def _wilcoxon(dice: Dice) -> Exercise:
-    # Here, so that listing the kinds does not load the tests' distributions.
-    from core.analysis.verdicts import verdict_of
-    from core.comparison.wilcoxon import critical_values
-    from core.teaching.workings.wilcoxon import critical_table
-
     while True:
         results = _error_rates(dice)
         project = Project(results=results, comparison=Settings(test=Test.WILCOXON))

@@ -1,10 +1,9 @@
 """An exercise as HTML: on the screen, and as sheets to hand out."""
 
-from html import escape
 from string import ascii_lowercase
 
 from core.report.sheet import Cell, Sheet
-from core.teaching.markup import paragraph, table_html
+from core.teaching.markup import as_html, paragraph, table_html
 from core.teaching.practice.exercise import Exercise
 from core.teaching.practice.kinds import exercise, exercise_title
 
@@ -31,18 +30,18 @@ def sheet_pages(kind: str, numbers: range) -> list[str]:
     title = exercise_title(kind, numbers[0])
     if len(numbers) > 1:
         title += f" to {numbers[-1]}"
-    return [*pages, f"<h2>Answer key: {escape(title)}</h2>{key}"]
+    return [*pages, f"<h2>Answer key: {as_html(title)}</h2>{key}"]
 
 
 def _variant_html(title: str, drawn: Exercise) -> str:
     rows = []
     for letter, question in zip(ascii_lowercase, drawn.questions, strict=False):
-        blank = " &nbsp; ".join(f"☐ {escape(choice)}" for choice in question.choices)
+        blank = " &nbsp; ".join(f"☐ {as_html(choice)}" for choice in question.choices)
         rows.append(
-            f"<tr><td>({letter}) {escape(question.text)}</td><td>{blank or _BLANK}</td></tr>"
+            f"<tr><td>({letter}) {as_html(question.text)}</td><td>{blank or _BLANK}</td></tr>"
         )
     return (
-        f"<h2>{escape(title)}</h2><p><br>Name: {_BLANK}{_BLANK}</p>{exercise_html(drawn)}"
+        f"<h2>{as_html(title)}</h2><p><br>Name: {_BLANK}{_BLANK}</p>{exercise_html(drawn)}"
         f'<table class="lines" cellpadding="8">{"".join(rows)}</table>'
         "<p>Show your working below.</p>"
     )

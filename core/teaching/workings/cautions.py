@@ -45,6 +45,10 @@ CAUTIONS = {
     "class that is given probability 0 makes it infinite.",
     "roc": "Each axis is a share of one class, so the curve does not show how rare the positives "
     "are, nor how many of the alarms are false.",
+    "held_out": "Each fold has a threshold of its own, so these values judge the rule, not the one "
+    "threshold that it chooses on all the rows.",
+    "by_fold": "It differs from the value on all the rows pooled: a small fold counts as much as a "
+    "large one, and scores are ranked only within their fold.",
     "corrected_t": "The correction is approximate: with unstable learners it still rejects more "
     "often than α. Not rejecting does not show that the models are equal.",
     "paired_t": "It takes the rows as independent. Folds share training cases, so on folds it "

@@ -13,7 +13,7 @@ from core.report.comparison_sheets import overall_conclusion
 from core.report.sheet import Cell, Sheet, number_cell
 from core.teaching.workings import mean_tests, rank_tests
 from core.teaching.workings.wilcoxon import wilcoxon_working
-from core.teaching.workings.working import MOST_ROWS, Line, Working, table, term_cell
+from core.teaching.workings.working import MOST_ROWS, Line, Working, brief, table, term_cell
 from core.text import amount, listed, p_value
 
 _WRITERS: dict[Test, Callable[[Pair], Working]] = {
@@ -66,7 +66,7 @@ def _holm(pair: Pair, test: Test) -> Sheet:
         each = pairs[place]
         rows.append(
             [
-                Cell(f"{each.a} and {each.b}", strong=place == pair.place),
+                Cell(f"{brief(each.a)} and {brief(each.b)}", strong=place == pair.place),
                 number_cell(each.p(test), p_value),
                 term_cell(len(pairs) - done),
                 number_cell(each.p_adjusted(test), p_value, strong=place == pair.place),

@@ -67,6 +67,13 @@ def metric_working(key: str, tally: Tally, name: str = "") -> Working:
     )
 
 
+def formula_of(key: str, tally: Tally) -> str:
+    """A two-class rate in letters. No other metric is short enough to head a column."""
+    if tally.binary and key in _RATE_FORMULAS and key != "f_beta" and tally.basis(key) is tally:
+        return _RATE_FORMULAS[key].format(**_SYMBOLS)
+    return "Worked out"
+
+
 def _subject(tally: Tally, name: str) -> str:
     labels = tally.confusion.labels
     classes = f"positive class {quoted(labels[tally.positive], 30)}"
@@ -185,7 +192,7 @@ def _kappa(key: str, tally: Tally) -> Written:
         product = f"{term(matrix.actual[row])} × {term(matrix.predicted[column])} / {total}"
         return Cell(f"{product} = {term(chance[row, column])}", strong=row == column)
 
-    expected = term(float(np.trace(chance)))
+    expected = term(tally.correct_by_chance)
     remark = "right answers by chance: the chance matrix's diagonal"
     numbers = f"({term(matrix.correct)} − {expected}) / ({total} − {expected})"
     lines = [
@@ -237,7 +244,7 @@ def _conventions(key: str, tally: Tally) -> list[str]:
     if key in RATES:
         found.append(_other_averages(key, tally))
     if key == "kappa" and tally[key].number is not None:
-        chance = float(np.trace(tally.confusion.chance())) / tally.confusion.total
+        chance = tally.correct_by_chance / tally.confusion.total
         found.append(
             "Many books divide through by N and write (accuracy − chance accuracy) / (1 − chance "
             f"accuracy), here ({term(tally['accuracy'].number)} − {term(chance)}) / "
@@ -277,7 +284,7 @@ def per_class_working(tally: Tally, name: str = "") -> Working:
         means = {
             "macro": (_mean_of_rates(key, tally), average(tally, key)),
             "weighted": (_mean_of_rates(key, tally, True), average(tally, key, weighted=True)),
-            "micro": (_pooled(key, tally), micro_average(tally, key)),
+            "micro": (_filled(_RATE_FORMULAS[key], tally, tally.pooled), micro_average(tally, key)),
         }
         for kind, (form, value) in means.items():
             lines += solved(f"{short}, {kind}", [form] if tally.by_class else [], value, fixed)
@@ -292,8 +299,3 @@ def per_class_working(tally: Tally, name: str = "") -> Working:
         average(tally, "precision").note,
         ['The "avg / total" row of older scikit-learn reports is the weighted average.'],
     )
-
-
-def _pooled(key: str, tally: Tally) -> str:
-    totals = np.array(list(tally.by_class.values())).reshape(-1, 4).sum(axis=0)
-    return _filled(_RATE_FORMULAS[key], tally, Outcomes(*totals.tolist()))

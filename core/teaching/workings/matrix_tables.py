@@ -6,7 +6,15 @@ from itertools import islice
 from core.metrics.table import METRICS, RATES, Tally
 from core.report.matrix_sheets import AXES
 from core.report.sheet import Cell, Sheet
-from core.teaching.workings.working import MOST_COLUMNS, MOST_ROWS, fraction, table, term, term_cell
+from core.teaching.workings.working import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    brief,
+    fraction,
+    table,
+    term,
+    term_cell,
+)
 from core.text import fixed
 
 # By whether the actual class, then the predicted one, is the positive class.
@@ -23,8 +31,8 @@ def grid(title: str, labels: Sequence[str], cell: Callable[[int, int], Cell]) ->
     shown = range(min(len(labels), MOST_COLUMNS))
     if len(shown) < len(labels):
         title += f" (the first {len(shown)} of {len(labels):,} classes)"
-    rows = [[Cell(labels[row]), *(cell(row, column) for column in shown)] for row in shown]
-    return Sheet(title, [AXES, *labels[: len(shown)]], rows)
+    rows = [[Cell(brief(labels[row])), *(cell(row, column) for column in shown)] for row in shown]
+    return Sheet(title, [AXES, *map(brief, labels[: len(shown)])], rows)
 
 
 def confusion_table(title: str, tally: Tally) -> Sheet:
@@ -52,6 +60,6 @@ def by_class_table(tally: Tally, keys: Sequence[str]) -> Sheet:
     for label, outcomes in islice(tally.by_class.items(), MOST_ROWS):
         rates = [RATES[key](tally, outcomes) for key in keys]
         worked = [Cell(f"{fraction(rate)} = {fixed(rate.number)}", rate.number) for rate in rates]
-        rows.append([Cell(label), *map(term_cell, outcomes), *worked])
+        rows.append([Cell(brief(label)), *map(term_cell, outcomes), *worked])
     headers = ["Class", "TP", "FN", "FP", "TN", *(METRICS[key].short for key in keys)]
     return table("Each class against the rest", headers, rows, len(tally.by_class))

@@ -15,6 +15,7 @@ from core.teaching.workings.working import (
     Line,
     Working,
     added,
+    brief,
     chain,
     term,
     term_cell,
@@ -156,8 +157,8 @@ def mcnemar_working(pair: Pair) -> Working:
         *split_lines(b, c, pair.p(test)),
     ]
     rows = [
-        [Cell(f"Only {pair.a} is right"), term_cell(b, strong=True)],
-        [Cell(f"Only {pair.b} is right"), term_cell(c, strong=True)],
+        [Cell(f"Only {brief(pair.a)} is right"), term_cell(b, strong=True)],
+        [Cell(f"Only {brief(pair.b)} is right"), term_cell(c, strong=True)],
         [Cell("Both right or both wrong: not used"), term_cell(pair.verdict.blocks - b - c)],
     ]
     conventions = []

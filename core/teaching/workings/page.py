@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 
-from core.teaching.markup import bullet_list, paragraph, table_html
+from core.teaching.markup import as_html, bullet_list, paragraph, table_html
 from core.teaching.workings.working import Line, Working
 
 _SHORT_LINE = 56
@@ -26,12 +25,12 @@ def _compact(lines: Sequence[Line]) -> list[Line]:
 def _lines_html(lines: Sequence[Line]) -> str:
     rows, lines = [], _compact(lines)
     for place, line in enumerate(lines, 1):
-        expression = escape(line.expression)
+        expression = as_html(line.expression)
         if place == len(lines):
             expression = f'<span class="result">{expression}</span>'
         if line.remark:
-            expression += f' &nbsp; <span class="quiet">{escape(line.remark)}</span>'
-        name = f'<td class="name" align="right">{escape(line.name)} =</td>'
+            expression += f' &nbsp; <span class="quiet">{as_html(line.remark)}</span>'
+        name = f'<td class="name" align="right">{as_html(line.name)} =</td>'
         rows.append(f"<tr>{name}<td>{expression}</td></tr>")
     return f'<table class="lines" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
 
@@ -42,7 +41,7 @@ def working_html(working: Working) -> str:
         # The view draws that table itself, beside the curve.
         tables = tables[1:]
     parts = [
-        f"<h2>{escape(working.title)}</h2>",
+        f"<h2>{as_html(working.title)}</h2>",
         paragraph(working.subject, "quiet"),
         paragraph(working.meaning),
         _lines_html(working.lines),
@@ -54,6 +53,6 @@ def working_html(working: Working) -> str:
     if working.conventions:
         parts += [
             "<h3>In other books and tools</h3>",
-            bullet_list(map(escape, working.conventions)),
+            bullet_list(map(as_html, working.conventions)),
         ]
     return "".join(parts)

@@ -7,8 +7,10 @@ from core.comparison.verdict import Pair, Verdict
 from core.data import Floats
 from core.report.sheet import Cell, Sheet
 from core.teaching.workings.cautions import CAUTIONS
-from core.teaching.workings.working import MOST_ROWS, Line, Working, table, term_cell
+from core.teaching.workings.working import MOST_ROWS, Line, Working, brief, table, term_cell
 from core.text import counted, p_value
+
+_SHORT_NAMES = 14
 
 
 def compared_on(verdict: Verdict) -> str:
@@ -46,11 +48,13 @@ def values_of(pair: Pair) -> tuple[Floats, Floats, Floats]:
 def differences_table(pair: Pair, title: str, more: dict[str, list[Cell]]) -> Sheet:
     """`more` are further columns, for the rows that the table has room for."""
     verdict = pair.verdict
-    columns = [[Cell(name) for name in verdict.block_names[:MOST_ROWS]]]
+    columns = [[Cell(brief(name)) for name in verdict.block_names[:MOST_ROWS]]]
     columns += [list(map(term_cell, values[:MOST_ROWS])) for values in values_of(pair)]
     rows = list(zip(*columns, *more.values(), strict=True))
     noun = BLOCK_NOUNS[verdict.design].capitalize()
-    headers = [noun, pair.a, pair.b, f"d = {pair.a} − {pair.b}", *more]
+    a, b = brief(pair.a), brief(pair.b)
+    difference = f"d = {a} − {b}" if len(a + b) <= _SHORT_NAMES else "d = first − second"
+    headers = [noun, a, b, difference, *more]
     return table(title, headers, rows, verdict.blocks)
 
 

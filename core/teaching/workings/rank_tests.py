@@ -27,6 +27,7 @@ from core.teaching.workings.working import (
     Line,
     Working,
     added,
+    brief,
     chain,
     table,
     term,
@@ -60,11 +61,13 @@ def _ranks_table(verdict: Verdict) -> Sheet:
     rows = []
     for block, name in enumerate(verdict.block_names[:MOST_ROWS]):
         cells = zip(values[block].tolist(), ranks[block].tolist(), strict=True)
-        rows.append([Cell(name), *(Cell(f"{amount(v)} → {term(rank)}", rank) for v, rank in cells)])
+        rows.append(
+            [Cell(brief(name)), *(Cell(f"{amount(v)} → {term(rank)}", rank) for v, rank in cells)]
+        )
     title = "Value → rank: 1 is the best in its row, and ties share their mean rank"
     if len(verdict.models) > MOST_COLUMNS:
         title += f" (the first {MOST_COLUMNS} of {len(verdict.models)} models)"
-    headers = [BLOCK_NOUNS[verdict.design].capitalize(), *verdict.models[:MOST_COLUMNS]]
+    headers = [BLOCK_NOUNS[verdict.design].capitalize(), *map(brief, verdict.models[:MOST_COLUMNS])]
     sheet = table(title, headers, rows, verdict.blocks)
     totals = {"Rank sum": ranks.sum(axis=0), "Mean rank": verdict.mean_ranks[:MOST_COLUMNS]}
     for name, numbers in totals.items():

@@ -22,6 +22,7 @@ from core.teaching.workings.working import (
     Line,
     Working,
     added,
+    brief,
     interval_sentence,
     solved,
     table,
@@ -261,7 +262,9 @@ def mean_auc_working(one: Assessment, weighted: bool) -> Working:
     rows, terms = [], []
     for label, curve in islice(curves.items(), MOST_ROWS):
         auc = of_curve("auc", curve, one)
-        rows.append([Cell(one.predictions.classes[label]), term_cell(curve.p), number_cell(auc)])
+        rows.append(
+            [Cell(brief(one.predictions.classes[label])), term_cell(curve.p), number_cell(auc)]
+        )
         terms.append(f"{term(curve.p)} × {term(auc.number)}" if weighted else term(auc.number))
     whole = sum(curve.p for curve in curves.values()) if weighted else len(curves)
     name = "Weighted AUC" if weighted else "Macro AUC"

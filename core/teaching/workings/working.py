@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from core.metrics.value import Value
 from core.report.sheet import Cell, Sheet
-from core.text import UNDEFINED, amount, span
+from core.text import UNDEFINED, amount, shortened, span
 
 # A working is for reading, so it stays this short however large the data is.
 MOST_ROWS = 40
 MOST_COLUMNS = 12
 MOST_TERMS = 12
+_LONGEST_NAME = 18
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,11 @@ def added(terms: Sequence[str], count: int | None = None) -> str:
     if count <= MOST_TERMS:
         return " + ".join(terms) or "0"
     return " + ".join([*terms[:4], f"… ({count:,} terms)"])
+
+
+def brief(name: str) -> str:
+    """A model's or a class's name, short enough to head a column."""
+    return shortened(name, _LONGEST_NAME)
 
 
 def term_cell(number: float, strong: bool = False) -> Cell:
