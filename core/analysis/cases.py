@@ -27,6 +27,9 @@ from core.metrics.value import Value
 from core.parallel import in_parallel
 from core.project import Project
 
+# Below this, threads cost more than they save.
+_MANY_ROWS = 50_000
+
 
 @dataclass(frozen=True, eq=False)
 class _Scored:
@@ -121,7 +124,7 @@ def compare_cases(
     deciders = _deciders(key, models[0])
     deciding = settings.deciding(deciders, f"on {comparison.COMPARABLE[key]} for cases")
     entries = _entries(key, models, notes, progress)
-    means = _values(names, entries)
+    means = _values(names, entries, progress)
     difference = differences(means[first, None], means[second, None])[:, 0]
     predictions = models[0].predictions
     widening = comparison.overlap_factor(predictions) if predictions.leave_one_out else 1.0
@@ -200,8 +203,12 @@ def _each_case_once(predictions: Predictions, notes: list[str]) -> Integers | No
     return np.sort(order[np.unique(cases[order], return_index=True)[1]])
 
 
-def _values(names: Sequence[str], entries: Sequence[_Entry]) -> Floats:
-    values = in_parallel(lambda entry: entry.value, entries, len(entries[0].truth) > 50_000)
+def _values(names: Sequence[str], entries: Sequence[_Entry], progress: Progress) -> Floats:
+    def measure(entry: _Entry) -> Value:
+        progress("Measuring each model", None)
+        return entry.value
+
+    values = in_parallel(measure, entries, len(entries[0].truth) > _MANY_ROWS)
     for name, entry, value in zip(names, entries, values, strict=True):
         if value.number is None:
             problem = f"{comparison.COMPARABLE[entry.key]} is undefined for {name}. {value.note}"
@@ -218,12 +225,11 @@ def _delong_variances(
     if not 2 <= np.count_nonzero(is_positive) <= len(is_positive) - 2:
         raise InputError("DeLong's test needs at least two cases of each class.")
     scores = [score for each in areas if (score := each.score(positive))]
-
-    def place(model: int) -> Integers:
-        progress("DeLong's test", model / len(scores))
-        return delong.placements(scores[model], is_positive)
-
-    placed = in_parallel(place, range(len(scores)), len(is_positive) > 50_000)
+    placed = in_parallel(
+        lambda score: delong.placements(score, is_positive, progress),
+        scores,
+        len(is_positive) > _MANY_ROWS,
+    )
     return {
         "of_positives": delong.difference_variances(placed, is_positive, first, second),
         "of_negatives": delong.difference_variances(placed, ~is_positive, first, second),

@@ -1,4 +1,4 @@
-"""From a project to a Verdict. It loads the tests' distributions, so import it when needed."""
+"""From a project to a Verdict."""
 
 from dataclasses import replace
 

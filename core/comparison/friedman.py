@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from scipy.special import chdtrc, fdtrc
+import scipy
 
 from core.comparison.paired import range_quantile
 from core.data import Floats
@@ -41,10 +41,12 @@ def friedman(ranks: Floats, alpha: float) -> Friedman:
     return Friedman(
         statistic,
         models - 1,
-        float(chdtrc(models - 1, statistic)),
+        float(scipy.special.chdtrc(models - 1, statistic)),
         12 * between / (blocks * models * (models + 1)),
         f,
-        None if f is None else float(fdtrc(models - 1, (models - 1) * (blocks - 1), f)),
+        None
+        if f is None
+        else float(scipy.special.fdtrc(models - 1, (models - 1) * (blocks - 1), f)),
         range_quantile(alpha, models) / math.sqrt(2) * rank_error(blocks, models),
         between,
         within,

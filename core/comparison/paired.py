@@ -1,10 +1,12 @@
 """Tests of two models, each made on many pairs at once: one row of input a pair."""
 
+import math
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import betainc, ndtr, ndtri, stdtr, stdtrit
+import scipy  # It loads scipy.special on first use, which a z-test never comes to.
 
 from core.data import Floats, Integers, Mask
 
@@ -40,24 +42,25 @@ def t_test(differences: Floats, noise: Floats, overlap: float, alpha: float) -> 
     error = spread * np.sqrt(1 / blocks + overlap)
     t, df = _ratio(mean, error), blocks - 1
     return Outcome(
-        p=2 * stdtr(df, -abs(t)),
+        p=2 * scipy.special.stdtr(df, -abs(t)),
         lean=mean,
         figures={"t": t, "df": np.full(pairs, df)},
-        margin=np.where(np.isnan(t), np.nan, error * stdtrit(df, 1 - alpha / 2)),
+        margin=np.where(np.isnan(t), np.nan, error * scipy.special.stdtrit(df, 1 - alpha / 2)),
         parts={"mean": mean, "spread": spread, "standard_error": error},
     )
 
 
 def z_test(difference: Floats, error: Floats, alpha: float) -> Outcome:
     z = _ratio(difference, error)
-    margin = np.where(np.isnan(z), np.nan, error * ndtri(1 - alpha / 2))
-    return Outcome(2 * ndtr(-abs(z)), difference, {"z": z, "standard_error": error}, margin)
+    margin = np.where(np.isnan(z), np.nan, error * NormalDist().inv_cdf(1 - alpha / 2))
+    p = np.array([math.erfc(abs(each) / math.sqrt(2)) for each in z.tolist()])
+    return Outcome(p, difference, {"z": z, "standard_error": error}, margin)
 
 
 def binomial_p(first: Integers, second: Integers) -> Floats:
     """The exact two-sided p of so uneven a split: the sign test, and McNemar's."""
     fewer, more = np.minimum(first, second), np.maximum(first, second)
-    tail = betainc(np.maximum(more, 1), fewer + 1, 0.5)
+    tail = scipy.special.betainc(np.maximum(more, 1), fewer + 1, 0.5)
     return np.asarray(np.minimum(2 * tail, 1.0))
 
 
@@ -66,8 +69,12 @@ def chances(corrected: Outcome, negligible: float) -> Floats:
     mean, error = corrected.parts["mean"], corrected.parts["standard_error"]
     df = corrected.figures["df"]
     scale = np.where(error > 0, error, 1.0)
-    above = np.where(error > 0, stdtr(df, (mean - negligible) / scale), mean > negligible)
-    below = np.where(error > 0, stdtr(df, (-negligible - mean) / scale), mean < -negligible)
+    above = np.where(
+        error > 0, scipy.special.stdtr(df, (mean - negligible) / scale), mean > negligible
+    )
+    below = np.where(
+        error > 0, scipy.special.stdtr(df, (-negligible - mean) / scale), mean < -negligible
+    )
     return np.stack([above, np.maximum(1 - above - below, 0), below], axis=1)
 
 
@@ -75,14 +82,14 @@ def range_tail(q: Floats, models: int) -> Floats:
     """The chance that the range of so many standard normal values exceeds each q."""
     # The trapezoid rule on so smooth a function is good to twelve digits with this step.
     z, step = np.linspace(-12, 8, 161, retstep=True)
-    above = ndtr(-z)
+    above = scipy.special.ndtr(-z)
     smallest_at = models * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * above ** (models - 1) * step
     distinct, back = np.unique(q.round(12), return_inverse=True)
     tails = []
     for widths in np.array_split(distinct[:, None], len(distinct) // 1000 + 1):
         # Given the smallest value z, the chance that some other lies beyond z + width.
         with np.errstate(divide="ignore"):
-            beyond = -np.expm1((models - 1) * np.log1p(-ndtr(-z - widths) / above))
+            beyond = -np.expm1((models - 1) * np.log1p(-scipy.special.ndtr(-z - widths) / above))
         tails.append((beyond * smallest_at).sum(axis=1))
     return np.asarray(np.minimum(np.concatenate(tails), 1.0)[back])
 
@@ -112,7 +119,9 @@ def mcnemar(
     cases = len(right[0]) + 2
     error = np.sqrt(((only_a + only_b + 2) / cases - ((only_a - only_b) / cases) ** 2) / cases)
     figures: dict[str, Floats | Integers] = {"only_a": only_a, "only_b": only_b}
-    return Outcome(binomial_p(only_a, only_b), difference, figures, error * ndtri(1 - alpha / 2))
+    return Outcome(
+        binomial_p(only_a, only_b), difference, figures, error * scipy.special.ndtri(1 - alpha / 2)
+    )
 
 
 def odds_ratios(outcome: Outcome) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.special import bdtr, ndtr, ndtri
+import scipy
 
 from core.comparison.ranks import differences, mid_ranks, noise
 from core.data import Floats, Integers, Mask
@@ -62,7 +62,7 @@ class SignedRanks:
 
     @cached_property
     def p_normal(self) -> Floats:
-        return np.asarray(2 * ndtr(-abs(self.z)))
+        return np.asarray(2 * scipy.special.ndtr(-abs(self.z)))
 
     def p(self, progress: Progress = no_progress) -> Floats:
         p = self.p_normal.copy()
@@ -106,7 +106,9 @@ def critical_values(n: int, alpha: float) -> tuple[int, int] | None:
     if n <= EXACT_WITHOUT_TIES:
         low = int(np.searchsorted(_untied_tail(n), alpha / 2, "right")) - 1
     else:
-        low = math.floor(total / 2 + ndtri(alpha / 2) * math.sqrt(total * (2 * n + 1) / 12))
+        low = math.floor(
+            total / 2 + scipy.special.ndtri(alpha / 2) * math.sqrt(total * (2 * n + 1) / 12)
+        )
     return (low, total - low) if low >= 0 else None
 
 
@@ -121,7 +123,7 @@ Estimate = tuple[float, tuple[float, float] | None]
 def median(values: Floats, alpha: float) -> Estimate:
     """The typical difference that the sign test is about, and its interval."""
     ordered, count = np.sort(values), len(values)
-    tails = bdtr(np.arange(count // 2 + 1), count, 0.5)
+    tails = scipy.special.bdtr(np.arange(count // 2 + 1), count, 0.5)
     low = int(tails.searchsorted(alpha / 2, "right")) - 1
     interval = (float(ordered[low]), float(ordered[-1 - low])) if low >= 0 else None
     return float(np.median(ordered)), interval
@@ -132,7 +134,9 @@ def hodges_lehmann(values: Floats, alpha: float) -> Estimate:
     if len(values) > 2000:
         # All pairs of so many would not fit in memory; their quantiles stand in for them.
         rows, values = len(values), np.quantile(values, (np.arange(2000) + 0.5) / 2000)
-        alpha = float(2 * ndtr(ndtri(alpha / 2) * math.sqrt(2000 / rows)))
+        alpha = float(
+            2 * scipy.special.ndtr(scipy.special.ndtri(alpha / 2) * math.sqrt(2000 / rows))
+        )
     means = np.sort(np.add.outer(values, values)[np.tri(len(values), dtype=bool)]) / 2
     typical = float(means[(len(means) - 1) // 2] + means[len(means) // 2]) / 2
     bounds = critical_values(len(values), alpha)

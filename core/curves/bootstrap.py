@@ -73,6 +73,7 @@ def resampled_counts(
     """
     rows = int(counts.sum())
     cases = max(round(rows / rows_per_case) - 1, 1)
+    drawn: Counts
     if cases > _MOST_DRAWN:
         # Dirichlet weights have the same means and covariances, and are far quicker to draw.
         drawn = cases * random.dirichlet(counts * ((cases - 1) / rows), resamples)

@@ -6,24 +6,36 @@ import numpy as np
 
 from core.curves.curve import Curve
 from core.data import Floats, Integers, Mask, Score
+from core.errors import Progress, no_progress
 
 _BLOCK_CELLS = 1_000_000
 
 
-def placements(score: Score, is_positive: Mask) -> Integers:
+def placements(score: Score, is_positive: Mask, progress: Progress = no_progress) -> Integers:
     """For each row, twice the number in the other class that it outscores; a tie counts half."""
-    order = np.argsort(score.values)
-    ranked, members = score.values[order], is_positive[order]
-    bounds = np.flatnonzero(np.concatenate([[True], ranked[1:] != ranked[:-1], [True]]))
-    positives_below = np.append(0, np.cumsum(members))[bounds]
-    negatives_below = bounds - positives_below
-    sizes = np.diff(bounds)
-    of_negatives = np.repeat(positives_below[:-1] + positives_below[1:], sizes)
-    of_positives = np.repeat(negatives_below[:-1] + negatives_below[1:], sizes)
-    placed = np.empty(len(ranked), dtype=np.int32)
-    placed[order] = np.where(members, of_positives, of_negatives)
+    rows, ranked = [], []
+    for members in (is_positive, ~is_positive):
+        progress("DeLong's test", None)
+        own = np.flatnonzero(members)
+        values = score.values[own]
+        order = np.argsort(values)
+        rows.append(own[order])
+        ranked.append(values[order])
+    placed = np.empty(len(is_positive), dtype=np.int32)
+    for side in (0, 1):
+        progress("DeLong's test", None)
+        placed[rows[side]] = _twice_beaten(ranked[side], ranked[1 - side])
     # Only their spread is used, so the other direction needs no more than the other sign.
     return -placed if score.lower_is_positive else placed
+
+
+def _twice_beaten(levels: Floats, rising: Floats) -> Integers:
+    """For each level, twice the number of `rising` that are below it, plus those that tie."""
+    below = rising.searchsorted(levels)
+    tied = np.flatnonzero(rising.take(below, mode="clip") == levels)
+    twice = 2 * below
+    twice[tied] = below[tied] + rising.searchsorted(levels[tied], "right")
+    return twice
 
 
 def difference_variances(
@@ -57,10 +69,8 @@ def influence(curve: Curve, scores: Floats, is_positive: Mask) -> Floats:
     """How much one more copy of each of these rows would add to the curve's AUC."""
     levels = curve.sign * scores
     result = np.empty(len(levels))
-    own = levels[is_positive]
-    beaten = curve.negatives.searchsorted(own) + curve.negatives.searchsorted(own, "right")
+    beaten = _twice_beaten(levels[is_positive], curve.negatives)
     result[is_positive] = (beaten / (2 * curve.n) - curve.auc) / curve.p
-    own = levels[~is_positive]
-    beaten = curve.positives.searchsorted(own) + curve.positives.searchsorted(own, "right")
+    beaten = _twice_beaten(levels[~is_positive], curve.positives)
     result[~is_positive] = (1 - beaten / (2 * curve.p) - curve.auc) / curve.n
     return result

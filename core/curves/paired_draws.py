@@ -37,16 +37,18 @@ def error_tiers(truth: Integers, decisions: Integers) -> Integers:
     return np.asarray(truth != decisions, dtype=np.int8)
 
 
-def _by_content(groups: Integers, columns: Iterable[NDArray[Any]]) -> Integers:
+def _by_content(groups: Integers, columns: Iterable[NDArray[Any]], progress: Progress) -> Integers:
     """The rows by group and then by a hash of their values, whatever order they came in."""
     hashes = np.zeros(len(groups), dtype=np.uint64)
     for column in columns:
+        progress("Resampling", None)
         mixed = (column + 0.0).view(np.uint64)
         for _ in range(2):
             mixed ^= mixed >> np.uint64(32)
             mixed *= np.uint64(0x9E3779B97F4A7C15)
         hashes *= np.uint64(3)
         hashes += mixed
+    progress("Resampling", None)
     return np.argsort(groups.astype(np.uint64) << np.uint64(48) | hashes >> np.uint64(16))
 
 
@@ -68,10 +70,11 @@ class PairedDraws:
         highest = np.zeros(len(truth), dtype=np.int8)
         if len(truth) > _SAMPLE_ROWS:
             for own in tiers:
+                progress("Resampling", None)
                 np.maximum(highest, own, out=highest)
         groups = truth.astype(np.int32) * TIERS + highest
         sizes = np.bincount(groups, minlength=(int(truth.max()) + 1) * TIERS)
-        members = np.split(_by_content(groups, columns), np.cumsum(sizes)[:-1])
+        members = np.split(_by_content(groups, columns, progress), np.cumsum(sizes)[:-1])
         samples = _samples([rows for rows in members if len(rows)])
         self.rows = np.concatenate(samples)
         # For each of `rows` and each resample, how many copies more than one it has.

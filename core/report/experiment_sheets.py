@@ -59,7 +59,7 @@ def _change_cell(change: Change) -> Cell:
     if change.interval:
         low, high = map(_three_digits, change.interval)
         tip += f", with an interval from {low} to {high}"
-    text = "not proven" if change.effect is Effect.UNCLEAR else change.effect
+    text = "not proven" if change.effect is Effect.UNCLEAR else str(change.effect)
     if change.suggestive:
         text = "suggestive"
     return Cell(text, tip=f"{tip}.", strong=change.effect is Effect.HELPS)

@@ -18,6 +18,7 @@ from tests.benchmark.timing import Row
 from tests.support import ROOT
 
 _PEER = "pandas + scikit-learn script"
+_READER = "pandas, only reading the file"
 _SCRIPT = """
 import sys
 import numpy as np
@@ -61,6 +62,10 @@ def _script(path):
     return [sys.executable, "-c", _SCRIPT, path]
 
 
+def _reading(path):
+    return [sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path]
+
+
 def _seconds(command):
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
@@ -101,6 +106,9 @@ def _against_script(path, rows, goal, runs):
     if rows > MILLION and os.name == "posix":
         ours, theirs = map(_peak_megabytes, commands)
         yield Row("Its peak memory", ours, _PEER, theirs, 1, "MB")
+    if rows > MILLION:
+        ours = _seconds(_foldwise("compare", path))
+        yield Row("foldwise compare, the same file", ours, _READER, _seconds(_reading(path)))
 
 
 def _shapes(path):
@@ -114,13 +122,15 @@ def _shapes(path):
         "20,000 rows of 100 classes": lambda: _many_classes(20_000, 100),
         "5,000 rows of 1,000 classes": lambda: _many_classes(5000, 1000),
     }
-    reading = [sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path]
     for shape, make in shapes.items():
         make().to_csv(path, index=False)
-        least = _seconds(reading)
+        least = _seconds(_reading(path))
         for command in ("evaluate", "compare"):
             ours = _seconds(_foldwise(command, path))
-            yield Row(f"foldwise {command}, {shape}", ours, "pandas, only reading the file", least)
+            yield Row(f"foldwise {command}, {shape}", ours, _READER, least)
+    path.write_text(",yes,no\nyes,40,10\nno,5,45\n")
+    ours = _seconds(_foldwise("matrix", path))
+    yield Row("foldwise matrix, 2 classes", ours, _READER, _seconds(_reading(path)))
 
 
 def rows():

@@ -1,19 +1,21 @@
-"""DeLong's test from raw scores, and all pairs of many models."""
+"""DeLong's test from raw scores, all pairs of many models, and verdicts on awkward shapes."""
 
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from core.analysis.comparison import COMPARABLE
 from core.analysis.verdicts import verdict_of
-from core.comparison.settings import Test
+from core.comparison.settings import Settings, Test
 from core.data import Design, Results
 from core.project import Project
-from tests.analysis.projects import project_of
+from tests.analysis.projects import class_probabilities, folds_of, project_of
 from tests.benchmark.bench_curves import MILLION, peer, scored
-from tests.benchmark.timing import Row, best_of
+from tests.benchmark.timing import Row, best_of, seconds
 
 _PROC = """
 suppressMessages(library(pROC))
@@ -71,7 +73,31 @@ def _all_pairs(places):
     return Row(work, ours, "scikit-posthocs", theirs, 5)
 
 
+def _beside_sorting(shape, truth, outputs, metrics, **choices):
+    """No peer makes these verdicts, so each stands beside one sort of every column of scores."""
+    (sorting,) = best_of(lambda: [np.sort(own, axis=0) for own in outputs.values()], runs=2)
+    for metric in metrics:
+        project = project_of(truth, outputs, comparison=Settings(metric=metric), **choices)
+        ours = seconds(partial(verdict_of, project))
+        yield Row(f"Verdict on {COMPARABLE[metric]}, {shape}", ours, "sorting the scores", sorting)
+
+
+def _shapes():
+    truth = np.arange(5000) % 1000
+    random = np.random.default_rng(0)
+    shares = {name: class_probabilities(random, truth, 3) for name in "ab"}
+    bootstrapped = ["f1", "average_precision"]
+    yield from _beside_sorting("5,000 rows of 1,000 classes", truth, shares, bootstrapped)
+    yield from _beside_sorting("100,000 rows by 50 models", *scored(100_000, 50), bootstrapped)
+    truth, scores = scored(10 * MILLION, 2)
+    yield from _beside_sorting("10M rows", truth, scores, ["auc", *bootstrapped])
+    held_out = {"at": "f1", "folds": folds_of(np.arange(len(truth)) % 10)}
+    shape = "10M rows, each of 10 folds at its held-out threshold"
+    yield from _beside_sorting(shape, truth, scores, ["f1"], **held_out)
+
+
 def rows():
     yield from _delong()
     yield _all_pairs(places=12)
     yield _all_pairs(places=2)
+    yield from _shapes()
