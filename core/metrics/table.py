@@ -15,7 +15,7 @@ from core.metrics.intervals import (
     cost_interval,
     kappa_interval,
 )
-from core.metrics.names import METRICS as METRICS
+from core.metrics.names import METRICS
 from core.metrics.totals import (
     RATE_FRACTIONS,
     Totals,

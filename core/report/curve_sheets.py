@@ -9,7 +9,8 @@ from core.analysis.areas import SCORE_METRICS, Areas, auc_name, of_positive
 from core.analysis.contenders import Contender, Field
 from core.analysis.uncertainty import area_keys
 from core.curves.steps import standardised
-from core.metrics.table import METRICS, Tally
+from core.metrics.names import METRICS
+from core.metrics.table import Tally
 from core.metrics.value import Value, undefined
 from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
 from core.text import UNDEFINED, fixed, percent, quoted, span

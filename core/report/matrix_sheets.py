@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from core.analysis.contenders import Contender
 from core.analysis.cost_ranking import cheapest
+from core.metrics.names import METRICS
 from core.metrics.per_class import REPORT_RATES, class_report
-from core.metrics.table import METRICS, Tally
+from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
 from core.text import amount, fixed, span

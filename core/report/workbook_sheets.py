@@ -18,7 +18,7 @@ from core.curves.curve import Curve
 from core.curves.rules import Stakes
 from core.data import Mask
 from core.metrics.confusion import plain_costs
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.metrics.value import Value
 from core.report import comparison_sheets, curve_sheets, matrix_sheets, provenance
 from core.report.blocks import Answer, Bullets, Paragraph

@@ -12,7 +12,7 @@ from core.charts.chart import Chart
 from core.charts.matrices import cost_heat
 from core.edits.typed import typed_number
 from core.errors import InputError, Progress
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.project import Project
 from gui.desk import Desk
 from gui.tabs.matrix_editors import ConfusionEditor, CostEditor

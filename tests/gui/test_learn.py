@@ -6,7 +6,7 @@ import pytest
 import shiboken6
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.teaching.practice.kinds import exercise
 from gui import appearance
 from gui.learn.menu import learn_of

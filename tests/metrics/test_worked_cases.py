@@ -6,8 +6,9 @@ from pytest import approx
 
 from core.errors import InputError
 from core.metrics.confusion import Confusion, Costs, parse_cost, parse_count
+from core.metrics.names import METRICS
 from core.metrics.per_class import class_report
-from core.metrics.table import METRICS, Tally
+from core.metrics.table import Tally
 
 KEYS = ("recall", "fpr", "precision", "f1", "accuracy", "kappa")
 

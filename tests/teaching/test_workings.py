@@ -11,7 +11,7 @@ from core.analysis.contenders import Field
 from core.data import Folds, Model, Predictions
 from core.errors import InputError
 from core.metrics.confusion import Confusion
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.project import Project
 from core.report.curve_sheets import models_sheet
 from core.report.matrix_sheets import metrics_sheet

@@ -20,7 +20,7 @@ from core.errors import InputError, Progress
 from core.experiment.setup import Learner, Remedy, Scheme
 from core.labels import default_labels, find_label, label_key
 from core.metrics.confusion import Confusion, parse_cost, parse_count
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.project import Project
 from core.teaching.lessons.entry import Entry
 from core.teaching.workings.topics import TOPICS

@@ -17,7 +17,8 @@ from core.curves.rules import Rule, RuleKind
 from core.data import Design, Model, Predictions, Results
 from core.errors import InputError
 from core.metrics.confusion import Confusion, Costs
-from core.metrics.table import METRICS, Tally
+from core.metrics.names import METRICS
+from core.metrics.table import Tally
 from core.project import Project
 from core.report.matrix_sheets import grid_sheet
 from core.report.sheet import Cell, Sheet

@@ -9,7 +9,7 @@ from core.comparison.settings import BLOCK_NOUNS
 from core.comparison.verdict import Verdict
 from core.data import Folds, Integers
 from core.errors import InputError, Progress
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.metrics.value import Value
 from core.report.comparison_sheets import value_format
 from core.report.curve_sheets import POINT_KEYS

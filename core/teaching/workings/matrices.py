@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.metrics.confusion import Outcomes
-from core.metrics.table import METRICS, RATES, Tally, average, micro_average
+from core.metrics.names import METRICS
+from core.metrics.table import RATES, Tally, average, micro_average
 from core.report.sheet import Cell, Sheet
 from core.teaching.workings.cautions import CAUTIONS
 from core.teaching.workings.matrix_tables import by_class_table, confusion_table, grid

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from core.metrics.table import METRICS, RATES, Tally
+from core.metrics.names import METRICS
+from core.metrics.table import RATES, Tally
 from core.report.matrix_sheets import AXES
 from core.report.sheet import Cell, Sheet
 from core.teaching.workings.working import (

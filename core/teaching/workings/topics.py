@@ -7,7 +7,7 @@ from core.analysis.contenders import Contender, Field
 from core.analysis.verdicts import verdict_of
 from core.comparison.settings import TEST_NAMES
 from core.errors import InputError, Progress, no_progress
-from core.metrics.table import METRICS
+from core.metrics.names import METRICS
 from core.project import Project
 from core.teaching.workings.comparisons import comparison_working
 from core.teaching.workings.folds import held_out_working, mean_working
