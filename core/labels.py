@@ -11,8 +11,11 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 _WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(0|[1-9]\d*)(?:[.,]0*)?")
 _EXPONENT_FORM = re.compile(r"[-+]?\d[.,]\d+[eE]\+\d\d")
 
-_YES = "1 true yes + positive pos present genuine sim positivo verdadeiro כן חיובי"
-_NO = "0 -1 false no - negative neg absent impostor não nao negativo falso לא שלילי"
+# The second lines are how spreadsheets write TRUE and FALSE in other languages.
+_YES = """1 true yes + positive pos present genuine sim positivo verdadeiro כן חיובי
+    wahr vrai verdadero vero waar"""
+_NO = """0 -1 false no - negative neg absent impostor não nao negativo falso לא שלילי
+    falsch faux onwaar"""
 YES, NO = frozenset(_YES.split()), frozenset(_NO.split())
 # One letter means yes only beside its own opposite.
 _INITIALS = {("p", "n"), ("y", "n"), ("t", "f"), ("s", "n")}

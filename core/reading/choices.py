@@ -1,6 +1,6 @@
 """What a reading is made from (sources and the user's choices), and what it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -135,6 +135,14 @@ class Plan:
 
     def give(self, column: Column, role: Role, reason: str) -> None:
         self.uses[column.name] = Use(role, reason)
+
+    def suggest_scores(self, columns: Iterable[Column], reason: str) -> None:
+        """Those that already have a role keep it."""
+        for column in columns:
+            self.uses.setdefault(column.name, Use(Role.SCORE, reason))
+
+    def is_chosen(self, column: Column) -> bool:
+        return self.use(column).reason == CHOSEN
 
     def use(self, column: Column) -> Use:
         return self.uses.get(column.name, _UNCALLED_FOR)

@@ -41,6 +41,9 @@ _HABITS = {
     # Numbers that stand beside scores or results, and are neither.
     "aside": """threshold cutoff loss error residual time timestamp date year month day epoch age
         sex gender level unnamed idade sexo""",
+    # What is worked out from a model's score, as in abs_error and se.fit.
+    "by-product": "resid residual residuals error se std sd lwr upr lower upper",
+    "of a by-product": "abs absolute squared pearson deviance fit scale ci bound",
     "size": """n m d no size instances examples samples cases features attributes attrs dim
         dimensions classes ir support pvalue instancias atributos""",
     # The names of two columns that each hold one class's scores.
@@ -55,12 +58,15 @@ _HABITS = {
     "spread": "std stdev sd deviation variance se sem ci desvio",
     "summary": """mean means average averages avg median std stdev sd deviation variance se sem
         total totals sum all overall rank ranks ranking wins win ties losses best min max diff
-        difference delta count media desvio soma mediana vitorias ממוצע סהכ סכום""",
+        difference delta δ improvement count media desvio soma mediana vitorias ממוצע סהכ סכום""",
     "higher": """accuracy accuracies acc auc auroc auprc roc precision prec recall sensitivity sens
         specificity spec f1 fscore fmeasure kappa mcc correct tpr tnr npv ppv r2 gmean ap
         acuracia exatidao precisao acerto דיוק""",
     "lower": """error errors err ce loss logloss brier cost rmse mse mae incorrect fpr fnr eer
         misclassification time runtime seconds erro erros custo perda שגיאה""",
+    # The sides of a matrix, besides the words for the truth and a prediction.
+    "actual side": "disease condition target tatsachlich beobachtet reel reelle observe",
+    "predicted side": "test output vorhersage vorhergesagt prognose predit predicho prediccion",
     "cost": "cost costs custo custos עלות עלויות",
     "training": "train training treino treinamento אימון",
     "validation": "val valid validation dev validacao",
@@ -74,26 +80,15 @@ _HABITS = {
     "test size": "ntest testsize numberoftestinginstances",
 }
 HABITS = {habit: frozenset(names.split()) for habit, names in _HABITS.items()}
-_HEADER_HABITS = (
-    "truth",
-    "class",
-    "predicted",
-    "score",
-    "fold",
-    "repeat",
-    "id",
-    "model",
-    "dataset",
-)
 METRIC_HABITS = (
     *("higher", "lower", "score", "of a metric", "summary", "spread", "filler"),
     *("training", "validation", "test"),
 )
 
 # Cells that stand for no value. The second kind can also be a class.
-MISSING = frozenset(
-    ["", "?", "nan", "<na>", "#n/a", "#n/d", "#div/0!", "#value!", "#num!", "#ref!"]
-)
+_SPREADSHEET_ERRORS = """#n/a #n/d #nv #div/0! #¡div/0! #value! #valor! #¡valor! #valeur! #wert!
+    #num! #núm! #zahl! #ref! #¡ref! #bezug! #null! #nulo! #name?"""
+MISSING = frozenset(["", "?", "nan", "<na>", *_SPREADSHEET_ERRORS.split()])
 PERHAPS_MISSING = frozenset(["na", "n/a", "n.a.", "n.a", "none", "null", "-", "--", "–", "—", "."])
 
 
@@ -125,7 +120,8 @@ def without(name: str, *habits: str) -> tuple[str, ...]:
 
 
 def is_header_word(name: str) -> bool:
-    return mentions(name, *_HEADER_HABITS)
+    of_classes = mentions(name, "truth", "class", "predicted", "score")
+    return of_classes or mentions(name, "fold", "repeat", "id", "model", "dataset")
 
 
 @lru_cache(maxsize=65536)

@@ -14,13 +14,10 @@ from core.reading.files.text import Text
 from core.reading.kinds import find_kinds, surely_data_set
 from core.reading.matrices.grid import read_confusions, read_costs
 from core.reading.predictions.build import build_predictions
-from core.reading.predictions.joining import (
-    add_truth,
-    plan_of_lists,
-    plan_truth_file,
-    spread_counts,
-)
+from core.reading.predictions.joining import add_truth, plan_truth_file
 from core.reading.predictions.roles import plan_predictions
+from core.reading.predictions.rows import leave_out_totals, spread_counts
+from core.reading.predictions.score_lists import plan_of_lists
 from core.reading.results.build import build_results
 from core.reading.results.roles import plan_results
 from core.reading.table import Format
@@ -44,8 +41,8 @@ def reloaded(source: Source, format: Format, progress: Progress = no_progress) -
     if source.path is None:
         table = load_text(Text.of(source.text or ""), source.table.name, format, progress)
         return replace(source, table=table, format=format)
-    table, digest = load_file(source.path, format, True, progress)
-    return replace(source, table=table, format=format, digest=digest)
+    new = file_source(source.path, format, progress)
+    return replace(source, table=new.table, format=format, digest=new.digest)
 
 
 def interpret(
@@ -66,7 +63,9 @@ def interpret(
         if len(source.table.sheets) > 1 and not source.format.sheet:
             _ask_which_sheet(reading, plan)
     reading.questions[:0] = [question for plan in reading.plans for question in plan.questions]
-    reading.notes[:0] = [note for plan in reading.plans for note in plan.notes]
+    reading.notes[:0] = [
+        note for plan in reading.plans for note in (*plan.table.notes, *plan.notes)
+    ]
     reading.left_out[:0] = [entry for plan in reading.plans for entry in plan.table.left_out]
     return reading
 
@@ -142,5 +141,6 @@ def _plan_predictions(
         if truth_files:
             add_truth(reading, plan, truth_files[0])
         else:
+            leave_out_totals(plan)
             spread_counts(plan)
         plan_predictions(plan, reading.choices.named_models_only)

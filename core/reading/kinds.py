@@ -15,7 +15,8 @@ from core.reading.columns.truth import (
 )
 from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says
 from core.reading.matrices.grid import looks_like_matrix, names_costs
-from core.reading.predictions.joining import are_score_lists, shared_id
+from core.reading.predictions.joining import shared_id
+from core.reading.predictions.score_lists import are_score_lists
 from core.reading.table import Column, Table
 from core.text import listed
 

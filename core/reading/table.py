@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -16,25 +15,16 @@ from core import limits
 from core.data import Floats, Integers, Mask
 from core.errors import InputError
 from core.labels import label_key
-from core.reading.habits import MISSING, is_missing
-from core.reading.texts import containing, in_batches
-from core.text import could_be_thousands, counted, listed, parse_number, quoted
+from core.reading.habits import MISSING
+from core.reading.numbers import decimal_votes, numbers_in, unsure_marks
+from core.reading.texts import containing
+from core.text import counted, listed, quoted
 
 # Detection looks at about this many rows, spread over the whole table.
 SAMPLE_ROWS = 4000
 # Up to this many values, a pass over the rows for each is quicker than bincount.
 _FEW = 20
-_OF_PLAIN_NUMBERS = str.maketrans("", "", "0123456789+-eE%|")
-_FRACTION = re.compile(r"[*\s]*[-+−]?\d*(?:[.,]\d{3})*([.,])\d+(?![\d.,])")
-
-
-def decimal_votes(cells: Sequence[str]) -> Counter[str]:
-    """How many cells can only be read with a decimal point, and how many with a comma."""
-    return Counter(
-        found[1]
-        for found in map(_FRACTION.match, cells)
-        if found and found[0].count(found[1]) == 1 and not could_be_thousands(found[0])
-    )
+REPEATED_HEADER = "repeating the header"
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,41 +94,20 @@ class Column:
         return np.array([not text.strip() for text in self.texts or ()], dtype=bool)
 
     @cached_property
-    def _own_decimal(self) -> str:
-        first = (self.texts or [])[:SAMPLE_ROWS]
-        if self.decimal == "." and not containing(first, ",").any():
-            return "."
-        marks = decimal_votes(first)
-        return next(iter(marks)) if len(marks) == 1 else self.decimal
-
-    def _number(self, text: str) -> float:
-        """NaN for a missing value, and infinity for text that is no number."""
-        value = None if text[:1].isalpha() else parse_number(text, self._own_decimal)
-        if value is None:
-            return math.nan if is_missing(text) else math.inf
-        return value
-
-    def _numbers(self, texts: Sequence[str]) -> Floats:
-        """Plain numbers and percentages all at once, which is ten times as quick."""
-        mark = self._own_decimal or "."
-        together = "|".join(texts) + "|"
-        if not together.translate(_OF_PLAIN_NUMBERS).strip(mark):
-            cells = together.replace(mark, ".").replace("%|", "e-2|").split("|")[:-1]
-            with suppress(ValueError):
-                return np.array(cells, np.float64).reshape(len(texts))
-        return np.array([self._number(text) for text in texts])
-
-    @cached_property
     def numbers(self) -> Floats:
         """Each cell's number: NaN where it is missing, infinite where it is no number."""
         if self.texts is None:
             return self.values.astype(np.float64, copy=False)
-        batches = [np.empty(0), *map(self._numbers, in_batches(self.texts))]
-        return np.concatenate(batches).take(self.values)
+        return numbers_in(self.texts, self.decimal).take(self.values)
 
     @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The span of its numbers and 0; NaN if any is missing."""
+        return float(self.numbers.min(initial=0)), float(self.numbers.max(initial=0))
+
+    @property
     def all_finite(self) -> bool:
-        return bool(np.isfinite(self.numbers).all())
+        return all(map(math.isfinite, self.extent))
 
     @cached_property
     def sample(self) -> "Column":
@@ -325,16 +294,17 @@ class Table:
         """Refuses numbers that could be a thousand or a hundred times another."""
         used = column.text_counts > 0
         if not column.decimal:
-            self._check_commas(column, [texts[code] for code in np.flatnonzero(used).tolist()])
+            self._check_marks(column, [texts[code] for code in np.flatnonzero(used).tolist()])
         marked = containing(texts, "%")
         if (marked & used).any() and (bare := ~marked[column.values] & (column.numbers > 1)).any():
             row = int(bare.argmax())
             problem = f"{column.text(row)} has no % sign, and others in its column have one."
             raise self.error(problem, column, row)
 
-    def _check_commas(self, column: Column, used: list[str]) -> None:
-        unsure = next((text for text in used if "," in text and could_be_thousands(text)), None)
+    def _check_marks(self, column: Column, used: list[str]) -> None:
+        unsure = next(iter(unsure_marks(used)), None)
         if unsure and not decimal_votes(used):
             row = int((column.values == column.coded[1].index(unsure)).argmax())
-            problem = f"Is the comma in {unsure} a decimal mark? Say which mark is."
+            mark = "comma" if "," in unsure else "point"
+            problem = f"Is the {mark} in {unsure} a decimal mark? Say which mark is."
             raise self.error(problem, column, row, "--decimal MARK")

@@ -4,7 +4,7 @@ As Python strings they would take longer to make than the file takes to parse, a
 other thread whenever they are searched.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain
 from typing import overload
 
@@ -29,15 +29,6 @@ class ManyTexts(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(in_batches(self))
-
-    def __contains__(self, text: object) -> bool:
-        return isinstance(text, str) and bool((self.packed == text.encode()).any())
-
-    def index(self, text: str, start: int = 0, stop: int | None = None) -> int:
-        places = np.flatnonzero(self.packed[start:stop] == text.encode())
-        if len(places) == 0:
-            raise ValueError(text)
-        return start + int(places[0])
 
     @overload
     def __getitem__(self, place: int) -> str: ...
@@ -69,6 +60,12 @@ def containing(texts: Sequence[str], mark: str) -> Mask:
     if isinstance(texts, ManyTexts):
         return np.strings.find(texts.packed, mark.encode()) >= 0
     return np.array([mark in text for text in texts], dtype=bool)
+
+
+def among(texts: Sequence[str], wanted: Set[str]) -> Mask:
+    if isinstance(texts, ManyTexts):
+        return np.isin(texts.packed, [text.encode() for text in wanted])
+    return np.array([text in wanted for text in texts], dtype=bool)
 
 
 def distinct(cells: Packed) -> tuple[Integers, Packed]:

@@ -148,3 +148,16 @@ def test_the_rarer_of_two_listed_classes_is_positive():
 def test_costs_as_a_list_of_pairs():
     costs = settled(replace(source("actual,predicted,cost\n0,1,1\n1,0,5\n"), kind=Kind.COSTS)).costs
     assert fit_costs(costs, CODES, ordered=False).tolist() == [[0, 1], [5, 0]]
+
+
+def test_spss_classification_table():
+    lines = [
+        ",,Predicted,,",
+        ",,status,,Percentage Correct",
+        "Observed,,no,yes,",
+        "status,no,50,5,90.9",
+        ",yes,10,35,77.8",
+        "Overall Percentage,,,,85.0",
+    ]
+    [matrix] = settled("\n".join(lines)).matrices.values()
+    assert (matrix.labels, matrix.counts.tolist()) == (("no", "yes"), [[50, 5], [10, 35]])

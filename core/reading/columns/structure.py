@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import limits
+from core.data import Integers
 from core.labels import NO, YES
 from core.reading.choices import Plan, Role
 from core.reading.columns.pairing import combined, ranked
@@ -75,6 +76,11 @@ def fold_reason(column: Column) -> str:
     if not mentions(column.name, "truth", "class", "predicted") and all(map(names_a_fold, values)):
         return "Its values name folds."
     return ""
+
+
+def is_repeat(column: Column) -> bool:
+    named = mentions(column.name, "repeat") or mentions(column.text(0), "repeat")
+    return named and not (mentions(column.name, "fold") or mentions(column.text(0), "fold"))
 
 
 def counts_rows(column: Column) -> bool:
@@ -168,7 +174,10 @@ def _repeats(column: Column, ids: Column | None, truth: Column) -> bool:
     first, second = (codes == code for code in np.flatnonzero(column.text_counts)[:2])
     if ids:
         return np.array_equal(np.sort(ids.values[first]), np.sort(ids.values[second]))
-    run = truth.values[first]
+    return same_irregular_run(truth.values[first], truth.values[second], len(truth.labels))
+
+
+def same_irregular_run(first: Integers, second: Integers, classes: int) -> bool:
     # Classes that are sorted, or that take turns, would match by design.
-    changes = min(int((run[lag:] != run[:-lag]).sum()) for lag in (1, 2))
-    return changes > 2 * len(truth.labels) + 5 and np.array_equal(run, truth.values[second])
+    changes = min(int((first[lag:] != first[:-lag]).sum()) for lag in (1, 2))
+    return changes > 2 * classes + 5 and np.array_equal(first, second)

@@ -218,6 +218,11 @@ def _prediction_named_as_class(
 
 def _by_values(plan: Plan, pool: list[Column], predicted: list[Column]) -> tuple[Column, str]:
     """The truth among columns whose names say nothing."""
+    if not pool and len(plan.table.columns) == 1 and re.search("[,;]", plan.table.columns[0].name):
+        raise plan.error(
+            "Each row is all in one cell, as when a CSV is opened with the wrong separator. "
+            "Split it into columns, or open the file that it came from."
+        )
     if not pool:
         names = listed((quoted(column.name) for column in plan.table.columns), 8)
         raise plan.error(

@@ -4,9 +4,10 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 
 from core.reading.files.typeset import TOKEN, aligned_rows, latex_row
-from core.reading.table import decimal_votes
+from core.reading.numbers import among_hundreds, decimal_votes
 
 # Text that is laid out for the eye, and has to be cut line by line.
 SPACES, LATEX = TYPESET = (" ", "&")
@@ -62,7 +63,7 @@ def _commas_are_decimal(lines: Sequence[str]) -> bool:
 
 
 def find_decimal(rows: Sequence[Sequence[str]], separator: str) -> str:
-    """The decimal mark, or "" where every comma could as well mark thousands."""
+    """The decimal mark, or "" where every mark could as well mark thousands."""
     cells = list({cell for row in rows[:200] for cell in row[:50]})
     # The first rows nearly always settle it.
     votes = decimal_votes([cell for row in rows[:30] for cell in row[:50]])
@@ -70,6 +71,9 @@ def find_decimal(rows: Sequence[Sequence[str]], separator: str) -> str:
         votes = decimal_votes(cells)
     if votes:
         return "," if votes[","] > votes["."] else "."
+    columns = islice(zip_longest(*rows, fillvalue=""), 50)
+    if separator != "," and any(map(among_hundreds, columns)):
+        return ""
     if not any(re.fullmatch(r"\s*[-+]?\d+,\d{3}\s*", cell) for cell in cells):
         return "."
     return "," if separator == ";" else ""

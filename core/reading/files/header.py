@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from core.reading.files.cells import too_many_cells
 from core.reading.files.shape import Row, Shape, is_blank, used_width
-from core.reading.habits import is_metric, is_summary
+from core.reading.habits import is_metric, is_summary, mentions
 from core.reading.table import Column
 from core.text import unused_name
 
@@ -38,20 +38,23 @@ def fit_header(rows: list[Row], starts: list[int], shape: Shape, name: str) -> R
 
 
 def with_upper_row(header: Row, upper: Row) -> Row:
-    """Each name with its heading, where one of two rows names metrics and the other models."""
+    """Each name with its heading, where one row names the models and the other their figures."""
     names = [name for name in header if name]
     recurring = [name for name, count in Counter(names).items() if count > 1]
     headings = [heading for heading in upper[1:] if heading]
     of_metrics = all(map(is_metric, headings)) or all(
         is_metric(n) or is_summary(n) for n in recurring
     )
-    if not recurring or len(headings) < 2 or not of_metrics:
+    of_outputs = all(mentions(name, "score", "predicted") for name in recurring)
+    if not recurring or len(headings) < 2 or not (of_metrics or of_outputs):
         return header
     joined, heading = [], ""
     for name, above in zip_longest(header, upper[: len(header)], fillvalue=""):
         heading = above or heading
-        joined.append(f"{heading} {name}".strip() if name else "")
-    return joined if len(set(filter(None, joined))) == len(names) else header
+        alone = above if of_outputs else ""
+        joined.append(f"{heading} {name}".strip() if name else alone)
+    filled = list(filter(None, joined))
+    return joined if len(set(filled)) == len(filled) else header
 
 
 def with_names(columns: list[Column], header: Row) -> tuple[Column, ...]:

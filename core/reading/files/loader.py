@@ -19,6 +19,7 @@ from core.reading.digest import Digest, taking_digest
 from core.reading.files import arff, dialect, typeset
 from core.reading.files.cells import Body, read_columns
 from core.reading.files.header import fit_header, orange_header, with_names, with_upper_row
+from core.reading.files.recoding import recoded
 from core.reading.files.shape import NO_HEADER, Row, find_shape, is_blank, used_width
 from core.reading.files.text import Text, open_text
 from core.reading.files.tidy import tidy
@@ -134,7 +135,7 @@ def _cut(text: Text, name: str, format: Format, progress: Progress) -> Table:
     table = tidy(replace(table, format=format, declared={**declared, **table.declared}))
     if table.rows == 0 or not table.columns:
         raise InputError("There is a header but no rows under it.", file=name)
-    return table
+    return recoded(table)
 
 
 def _evenly_spaced(text: Text, name: str, format: Format, progress: Progress) -> Table | None:

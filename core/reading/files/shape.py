@@ -14,6 +14,7 @@ NO_HEADER = -1
 # Around a table that is copied from a README or a chat.
 CODE_FENCE = "```"
 _RULED = re.compile(r"[-=_+]{2,}|:-+:?|-+:|")
+_COMMENT = re.compile(r"#|(?:rows|columns)(?: ?[:=]| are)", re.I)
 _LEADING_ROWS = 60
 _PROBED_COLUMNS = 60
 
@@ -84,6 +85,9 @@ class _Body:
 
     def fits(self, row: Row) -> bool:
         """Whether a row is about as wide as the table, unlike most titles."""
+        if row[-1] == "=":
+            # MATLAB prints a matrix's name above it.
+            return False
         wide_enough = _filled(row) >= min(2, self.filled) and 2 * _filled(row) >= self.filled
         unnamed_index = self.filled == 2 and len(row) > 1 and not row[0]
         return (wide_enough or unnamed_index) and (
@@ -170,7 +174,7 @@ def _find_header(rows: list[Row], fitting: list[int], body: _Body) -> int:
         row = rows[place]
         # Among words alone a later row may well be cells; above numbers it is nearer to them.
         nearness = place if body.numeric else -place
-        comment = row[0].startswith("#") and len(wordy) > 1
+        comment = _COMMENT.match(row[0]) and len(wordy) > 1
         hits = 0 if comment else _header_words(row)
         return (
             min(hits, 2),

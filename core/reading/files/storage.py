@@ -34,8 +34,8 @@ class Piece(NamedTuple):
 
 def first_dtypes(sample: Sequence[Sequence[str]], width: int, decimal: str) -> list[str]:
     # 007 is text, and so is an id with more digits than a float holds.
-    mark = re.escape(decimal or ".")
-    number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}})(?:{mark}\d*)?(?:[eE][-+]?\d+)?")
+    fraction = rf"(?:{re.escape(decimal)}\d*)?" if decimal else ""
+    number = re.compile(rf"[-+]?(?:0|[1-9]\d{{0,14}}){fraction}(?:[eE][-+]?\d+)?")
     # In a small table numbers keep their spelling: 1.000 may be a count.
     large = sum(map(bool, sample)) > _SMALL_TABLE_ROWS or width > WIDE_TABLE_COLUMNS
     dtypes = []

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import chardet
 from chardet import EncodingEra
@@ -20,6 +20,11 @@ from core.text import quoted
 
 _UTF8 = "utf-8-sig"
 _GZIP = b"\x1f\x8b"
+# Thai's are left out, since a few accented Latin letters pass for them.
+_LIKELY_ENCODINGS: dict[str, Any] = {
+    "encoding_era": EncodingEra.MODERN_WEB,
+    "exclude_encodings": ["cp874", "tis-620"],
+}
 _DETECTION_BYTES = 200_000
 _GZIP_PROBE_BYTES = 4 << 20
 _MOST_LINES_IN_A_CELL = 1000
@@ -94,7 +99,7 @@ def open_text(path: Path, encoding: str | None, progress: Progress) -> Text:
     size = _unpacked_size(path, progress) if packed else path.stat().st_size
     with open_bytes() as file:
         head = file.read(_DETECTION_BYTES)
-    found = encoding or chardet.detect(head, encoding_era=EncodingEra.MODERN_WEB)["encoding"]
+    found = encoding or chardet.detect(head, **_LIKELY_ENCODINGS)["encoding"]
     if found is None:
         problem = "This is a binary file, not a table. Save it as CSV or as a workbook."
         raise InputError(problem, file=path.name)

@@ -143,7 +143,8 @@ def _placed(line: str, extents: list[range]) -> list[str]:
     """In a line that lacks some cells, each goes to the column that it stands under."""
     tokens = list(TOKEN.finditer(line))
     cells = [token[0].strip('"') for token in tokens]
-    if not 0 < len(tokens) < len(extents):
+    # Single spaces, as R's write.table puts them, say nothing of where a cell stands.
+    if not 0 < len(tokens) < len(extents) or not re.search(r"^\s|\s\s|\t", line.rstrip()):
         return cells
     under = [_column_under(token, extents) for token in tokens]
     if len(set(under)) < len(under):

@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.labels import default_labels, label_key, synonyms, tidy_label
 from core.metrics.confusion import Confusion, Costs, parse_cost, parse_count
 from core.reading.choices import Kind, Plan, Role
-from core.reading.habits import is_metric, is_summary, mentions, only_says, words
+from core.reading.habits import is_metric, is_summary, mentions, only_says
 from core.reading.matrices.lists import OUTCOMES, outcome_table, read_outcomes, read_pairs
 from core.reading.table import Table
 from core.text import counted, listed, quoted
@@ -20,6 +20,7 @@ _ACTUAL = "actual|true|truth|observed|real|disease|condition"
 _PREDICTED = "predicted|prediction|predict|pred|previsto|test"
 _AXIS = rf"(?:{_ACTUAL}|{_PREDICTED})(?: class| as)?"
 _JOINED_AXIS = r"(?:actual|true|predicted|pred)(?=\d|(?-i:[A-Z][a-z]))"
+_SIDE = re.compile(r"\b(row|column)s?\W+(?:are )?(?:the )?(\w+)", re.I)
 _AXIS_WORD = re.compile(rf"^{_AXIS}\.?[ _:.=]+(?=\S)|^{_JOINED_AXIS}|[ _(]+{_AXIS}\)?$", re.I)
 
 
@@ -52,21 +53,25 @@ def _plan_matrix(plan: Plan) -> None:
     worded = [c for place, c in enumerate(table.columns) if place == 0 or not c.numeric][:3]
     row_names = _keys(text for column in worded for text in column.cells)
     for column in plan.free:
-        if column.named and column is not table.columns[0] and _is_total(column.name, row_names):
+        is_corner = column is table.columns[0] or not column.numeric
+        if column.named and not is_corner and _is_total(column.name, row_names):
             plan.give(column, Role.UNUSED, "It sums up the other columns.")
             plan.note(f"The column {quoted(column.name)} is left out: it sums up the others.")
     if not plan.first(Role.LABEL):
         _find_row_labels(plan)
     for column in plan.free:
-        remarks = not column.numeric and label_key(_bare(column.name)) not in row_names
+        shares = column.fractional and not column.named
+        remarks = shares or (not column.numeric and label_key(_bare(column.name)) not in row_names)
         if remarks and plan.first(Role.LABEL) and table.has_header:
             plan.give(column, Role.UNUSED, "It holds no counts, and names no class.")
     for column in plan.free:
         plan.give(column, Role.VALUE, "It is one class's column.")
     if (names := plan.first(Role.LABEL)) and table.has_header:
         heads = _keys(column.name for column in table.columns)
-        totals = [row for row, text in enumerate(names.cells) if _is_total(text, heads)]
-        plan.table = table.without(np.array(totals, np.intp), "summing up the others")
+        totals = np.array([_is_total(text, heads) for text in names.cells])
+        # SPSS ends with a row that has only a percentage.
+        totals |= np.all([c.blank() for c in plan.having(Role.LABEL, Role.VALUE)], axis=0)
+        plan.table = table.without(np.flatnonzero(totals), "summing up the others")
 
 
 def _find_row_labels(plan: Plan) -> None:
@@ -118,13 +123,14 @@ def _names_a_role(name: str) -> bool:
 
 
 def names_costs(table: Table) -> bool:
-    return any(mentions(text, "cost") for text in (table.columns[0].name, *table.titles))
+    corners = [c.name for c in table.columns if c is table.columns[0] or not c.numeric]
+    return any(mentions(text, "cost") for text in (*corners, *table.titles))
 
 
 def _says_predicted(text: str) -> bool | None:
     """Which axis a text names, if it names just one."""
-    predicted = mentions(text, "predicted") or "test" in words(text)
-    actual = mentions(text, "truth") or bool({"disease", "condition"} & set(words(text)))
+    predicted = mentions(text, "predicted", "predicted side")
+    actual = mentions(text, "truth", "actual side")
     return None if predicted == actual else predicted
 
 
@@ -142,12 +148,15 @@ def _rows_are_predicted(plan: Plan) -> bool:
     if _named_alike(plan):
         marked, heads = [], []
     beside = [" ".join(c.cells) for c in plan.having(Role.UNUSED) if not c.numeric]
-    corner = re.split(r"[\\/|]| x | vs\.? ", names.name)[0] if names else ""
+    corner, *across = re.split(r"[\\/|]| x | vs\.? ", names.name if names else "")
+    for side, axis in _SIDE.findall(" ".join(plan.table.titles)):
+        if (predicted := _says_predicted(axis)) is not None:
+            return predicted if side.lower() == "row" else not predicted
     for text in (*plan.table.subtitles, *beside, *marked[:1], corner):
         if (predicted := _says_predicted(text)) is not None:
             return predicted
     titles = [title for title in plan.table.titles[-1:] if only_says(title, "truth", "class")]
-    return any(_says_predicted(text) is False for text in heads + titles)
+    return any(_says_predicted(text) is False for text in heads + titles + across)
 
 
 def _read(

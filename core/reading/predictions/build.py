@@ -7,14 +7,15 @@ import numpy as np
 from core.data import Integers, Mask, Model, Predictions
 from core.errors import InputError
 from core.reading.choices import Origin, Plan, Reading, Role
+from core.reading.columns.class_columns import sampled_keys
 from core.reading.columns.vocabulary import Vocabulary
-from core.reading.predictions.folds import fold_columns, read_folds
-from core.reading.predictions.orientation import (
+from core.reading.predictions.doubts import (
     ask_about_certainty,
     ask_about_distances,
-    choose_positive,
-    oriented,
+    ask_about_scale,
 )
+from core.reading.predictions.folds import fold_columns, read_folds
+from core.reading.predictions.orientation import choose_positive, oriented
 from core.reading.predictions.parts import Part, line_up, parts_of
 from core.reading.table import Column
 from core.text import counted, listed, quoted
@@ -74,7 +75,9 @@ def _model(
     scores = {}
     for column in columns:
         label = part.plan.use(column).label
-        scores[None if label is None else vocabulary.place(label)] = part.of(column.numbers)
+        values = part.of(column.numbers)
+        scores[None if label is None else vocabulary.place(label)] = values
+        ask_about_scale(part.plan, column, values)
     predicted = next((part.of(encoded[c]) for c in part.columns(Role.PREDICTED, name)), None)
     names = {name, *(column.name for column in columns)}
     return Model(name, scores, predicted, not names.isdisjoint(reading.choices.lower_is_positive))
@@ -114,6 +117,19 @@ def _check_predicted(part: Part, vocabulary: Vocabulary) -> None:
                 "--truth COL, --predicted COL or --score COL",
                 column.name,
             )
+        if _marks_outliers(column, part.truth):
+            raise part.plan.error(
+                "Its -1 goes with the true class 1, as an outlier detector's does. "
+                "Write both columns with the same labels.",
+                column=column.name,
+            )
+
+
+def _marks_outliers(predicted: Column, truth: Column) -> bool:
+    if predicted.labels.keys() != {"-1", "1"} or truth.labels.keys() != {"0", "1"}:
+        return False
+    marked, positive = sampled_keys(predicted) == "-1", sampled_keys(truth) == "1"
+    return bool((marked & positive).mean() > marked.mean() * positive.mean())
 
 
 def _gaps(part: Part, encoded: _Encoded) -> list[tuple[Column, Mask]]:

@@ -15,7 +15,8 @@ from core.reading.columns.pairing import (
     ranked,
     shared_codes,
 )
-from core.reading.habits import mentions, only_says
+from core.reading.columns.structure import is_repeat
+from core.reading.habits import only_says
 from core.reading.table import Column
 from core.text import counted, quoted
 
@@ -26,11 +27,6 @@ def fold_columns(plan: Plan) -> list[Column]:
     """The data set first, then the repeat, then the fold."""
     columns = [c for c in plan.having(Role.FOLD) if not c.empty]
     return plan.having(Role.DATASET) + sorted(columns, key=lambda c: not is_repeat(c))
-
-
-def is_repeat(column: Column) -> bool:
-    named = mentions(column.name, "repeat") or mentions(column.text(0), "repeat")
-    return named and not (mentions(column.name, "fold") or mentions(column.text(0), "fold"))
 
 
 def _in_natural_order(column: Column) -> tuple[Integers, list[str]]:

@@ -1,21 +1,16 @@
-"""Makes one table of predictions out of files that each hold only a part of it."""
+"""Joins a file of true classes to the predictions for them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core import limits
 from core.data import Integers
-from core.reading.choices import Kind, Plan, Question, Reading, Role, Use
-from core.reading.columns.pairing import combined, is_unique, shared_codes
+from core.reading.choices import Plan, Reading, Role, Use
+from core.reading.columns.pairing import is_unique, shared_codes
 from core.reading.columns.structure import counts_rows, find_structure
 from core.reading.columns.truth import could_be_truth, find_truth, named_as_truth
-from core.reading.habits import mentions, only_says
 from core.reading.table import Column, Table
-from core.text import listed, quoted, unused_name
-
-_MOST_COUNTED_ROWS = 100_000
+from core.text import quoted, unused_name
 
 
 def plan_truth_file(plan: Plan, predictions: list[Plan]) -> None:
@@ -95,79 +90,3 @@ def _truth_rows(reading: Reading, plan: Plan, truth_plan: Plan) -> Integers:
         f"{table.name} and {truth_table.name} share no id, so they pair row by row."
     )
     return np.arange(table.rows)
-
-
-def are_score_lists(columns: Sequence[Column]) -> bool:
-    """Whether they are two classes' scores side by side, such as "genuine" and "impostor"."""
-    return len(columns) == 2 and all(
-        column.numeric and len(column.labels) not in (1, 2) and mentions(column.name, "one class")
-        for column in columns
-    )
-
-
-def plan_of_lists(reading: Reading, plans: list[Plan]) -> Plan:
-    """A genuine and an impostor list as one table of predictions, in which each is a class."""
-    for plan in plans:
-        numeric = [column for column in plan.free if column.numeric]
-        numeric.sort(key=lambda column: column.fractional)
-        if not plan.first(Role.SCORE):
-            for column in numeric[-2:] if len(plans) == 1 else numeric[-1:]:
-                plan.give(column, Role.SCORE, "It holds one class's scores.")
-        if not plan.first(Role.SCORE):
-            raise plan.error("It has no column of numbers.")
-    lists = [(plan.table, column) for plan in plans for column in plan.having(Role.SCORE)]
-    if len(lists) != 2:
-        raise plans[0].error(
-            "It holds scores but no true classes. Open it together with one more file: "
-            "the other class's scores, or the true classes."
-        )
-    first, second = (column.name if len(plans) == 1 else table.stem for table, column in lists)
-    names = [first, unused_name(second, [first])]
-    if reading.choices.positive is None:
-        which = listed(map(quoted, names), last="or")
-        text = (
-            f"Which holds the genuine (positive) scores, {which}, "
-            "and are they similarities (higher is genuine) or distances (lower is)?"
-        )
-        flag = "--positive NAME, and for distances --lower-is-positive score"
-        reading.questions.append(Question(text, flag))
-    if len(plans) == 1:
-        # The shorter list ends in empty cells.
-        lists = [(_filled_rows(table, column), column) for table, column in lists]
-    scores = [table.numbers(table.find(column.name) or column) for table, column in lists]
-    truth = Column("class", np.repeat([0, 1], [len(own) for own in scores]), names)
-    lines = np.concatenate([table.lines_of(np.arange(table.rows)) for table, _ in lists])
-    name = " and ".join(plan.table.name for plan in plans)
-    joined = Plan(
-        Table(name, (truth, Column("score", np.concatenate(scores))), lines), Kind.PREDICTIONS
-    )
-    joined.give(truth, Role.TRUTH, "Each list is one class.")
-    joined.uses["score"] = Use(Role.SCORE, "It holds both lists.", model="score")
-    return joined
-
-
-def _filled_rows(table: Table, column: Column) -> Table:
-    return table.without(np.flatnonzero(column.blank()))
-
-
-def spread_counts(plan: Plan) -> None:
-    """Where a column says how many cases each row stands for, gives each case a row."""
-    table = plan.table
-    count = next((c for c in plan.free if only_says(c.name, "count") and c.numeric), None)
-    others = [column for column in table.columns if column is not count and column.named]
-    if count is None or count.fractional or len(others) < 2 or table.rows > _MOST_COUNTED_ROWS:
-        return
-    combinations = combined([column.coded[0] for column in others])
-    if not is_unique(combinations) or any(column.variety > 0.8 for column in others):
-        return
-    counts = np.nan_to_num(table.numbers(count))
-    if (wrong := (counts < 0) | (counts % 1 != 0)).any():
-        raise table.error("A count is a whole number, 0 or more.", count, int(wrong.argmax()))
-    limits.check(int(counts.sum()), limits.COUNTED_CASES, "cases counted", table.name)
-    if not counts.any():
-        raise plan.error("Every count is 0.", column=count.name)
-    rows = np.repeat(np.arange(table.rows), counts.astype(np.intp))
-    columns = tuple(column.take(rows) for column in table.columns if column.named)
-    plan.table = replace(table, columns=columns, lines=table.lines_of(rows))
-    plan.give(count, Role.UNUSED, "It says how many cases each line stands for.")
-    plan.note(f"Each line counts as often as {quoted(count.name)} says: {len(rows):,} cases.")

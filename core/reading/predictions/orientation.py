@@ -1,13 +1,12 @@
 """Which class each score points to, and which class is the positive one."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from core.data import Floats, Integers, Mask, Model, Predictions
+from core.data import Model, Predictions
 from core.labels import conventional_positive, find_label
-from core.reading.choices import CHOSEN, Plan, Question, Reading
+from core.reading.choices import Plan, Question, Reading
 from core.reading.columns.truth import high_side
 from core.reading.habits import mentions
 from core.reading.table import SAMPLE_ROWS, Column
@@ -67,43 +66,3 @@ def choose_positive(
     else:
         reading.notes.append(f"The rarer class, {quoted(classes[rarest])}, is taken as positive.")
     return classes[rarest]
-
-
-def _rises_with_being_right(scores: Floats, right: Mask) -> bool:
-    if min(right.sum(), (~right).sum()) < 5 or np.ptp(scores) == 0:
-        return False
-    return bool(np.corrcoef(scores, right)[0, 1] * np.sqrt(len(scores)) > 1.5)
-
-
-def ask_about_certainty(plan: Plan, column: Column, model: Model, truth: Integers) -> None:
-    """A score that is high for sure predictions of either class, on a scale of its own."""
-    if None not in model.scores or model.predicted is None or plan.use(column).reason == CHOSEN:
-        return
-    step = max(len(truth) // (10 * SAMPLE_ROWS), 1)
-    scores, predicted, truth = model.scores[None][::step], model.predicted[::step], truth[::step]
-    sides = [predicted == code for code in (0, 1)]
-    if all(_rises_with_being_right(scores[side], (truth == predicted)[side]) for side in sides):
-        plan.ask(
-            f"{quoted(column.name)} seems to say how sure each prediction is, whichever its class. "
-            "Is it a score of the positive class?",
-            "--score COL if it is, or --ignore COL",
-        )
-
-
-def ask_about_distances(
-    reading: Reading, predictions: Predictions, columns: Mapping[str, Column]
-) -> None:
-    """A score that is named as a distance, and is lower for the positive class."""
-    if reading.positive is None or reading.choices.positive is not None:
-        return
-    for model in predictions.models:
-        if None not in model.scores or model.reversed:
-            continue
-        if not mentions(columns[model.name].name, "distance"):
-            continue
-        scores = model.scores[None]
-        positive = predictions.truth == predictions.classes.index(reading.positive)
-        if positive.any() and scores[positive].mean() < scores[~positive].mean():
-            name, label = quoted(columns[model.name].name), quoted(reading.positive)
-            flag = "--lower-is-positive COL if so, or --positive LABEL"
-            reading.questions.append(Question(f"Does a low {name} stand for {label}?", flag))

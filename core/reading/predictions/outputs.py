@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from core.reading.choices import CHOSEN, Plan, Role
+from core.reading.choices import Plan, Role
 from core.reading.columns.truth import high_side
 from core.reading.habits import without
 from core.reading.table import Column
@@ -44,7 +44,7 @@ def paired(plan: Plan, truth: Column, outputs: list[Output]) -> list[Output]:
     full = {identity(output.stem, truth) for output in outputs if len(output.scores) > 1}
     for output in list(outputs):
         lone = None if output.predicted else output.scores.get(None)
-        if lone and identity(output.stem, truth) in full and plan.use(lone).reason != CHOSEN:
+        if lone and identity(output.stem, truth) in full and not plan.is_chosen(lone):
             plan.give(lone, Role.UNUSED, "Each class has its own probability.")
             outputs.remove(output)
     place = plan.table.columns.index

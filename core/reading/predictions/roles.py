@@ -1,21 +1,16 @@
 """Gives each column of a table of predictions its role."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from string import digits
 
 import numpy as np
 
-from core.labels import natural_order
-from core.reading.choices import CHOSEN, Plan, Role, Use
+from core.labels import NO, YES
+from core.reading.choices import Plan, Role
 from core.reading.columns.class_columns import (
     agreement_with_largest,
-    largest,
     named_groups,
     sampled_keys,
-    shared_start,
-    unnamed_vectors,
 )
 from core.reading.columns.structure import find_model_columns, find_structure
 from core.reading.columns.truth import (
@@ -28,9 +23,11 @@ from core.reading.columns.truth import (
     shares_labels,
 )
 from core.reading.habits import HABITS, mentions, only_says, without, words
+from core.reading.predictions.doubts import ask_about_bare_confidence, ask_about_second_run
 from core.reading.predictions.outputs import Output, a_cut_gives, identity, name_models, paired
+from core.reading.predictions.probabilities import find_class_columns, find_vectors
 from core.reading.table import Column
-from core.text import listed, parse_number, quoted
+from core.text import listed, quoted
 
 SCORES_OR_FEATURES = "--score COL (with --positive LABEL and --lower-is-positive COL as needed)"
 
@@ -39,12 +36,12 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     find_structure(plan)
     truth = find_truth(plan)
     find_model_columns(plan, truth)
-    chosen = [c for c in plan.having(Role.SCORE, Role.PREDICTED) if _is_chosen(plan, c)]
+    chosen = [c for c in plan.having(Role.SCORE, Role.PREDICTED) if plan.is_chosen(c)]
     scores_are_given = named_models_only and bool(plan.having(Role.SCORE))
 
     _find_named_predictions(plan, truth)
-    outputs = _find_class_columns(plan, truth)
-    outputs += _find_vectors(plan, truth, outputs)
+    outputs = find_class_columns(plan, truth)
+    outputs += find_vectors(plan, truth, outputs)
     if not scores_are_given:
         _find_named_scores(plan, truth)
     _find_implied_predictions(plan, truth, outputs)
@@ -64,7 +61,8 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     if not outputs:
         problem = f"Beside the true class {quoted(truth.name)} there is no score or prediction."
         raise plan.error(problem, "--score COL or --predicted COL")
-    _ask_about_bare_confidence(plan, outputs)
+    ask_about_bare_confidence(plan, outputs)
+    ask_about_second_run(plan, truth)
     name_models(plan, truth, outputs)
     for column in plan.free:
         plan.give(column, Role.UNUSED, "It is not named as a score or a prediction.")
@@ -73,21 +71,13 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
             plan.note(f"{quoted(column.name)} is not used: it is empty.")
 
 
-def _is_chosen(plan: Plan, column: Column) -> bool:
-    return plan.use(column).reason == CHOSEN
-
-
-def _give_scores(plan: Plan, columns: Sequence[Column], reason: str) -> None:
-    for column in columns:
-        plan.uses.setdefault(column.name, Use(Role.SCORE, reason))
-
-
 def _named_as(column: Column, truth: Column, *habits: str) -> bool:
     """Whether its name says so, and is no remark on such a column, as prediction_time is."""
     own = set(without(column.name, "score", "predicted")) - {"is", *words(truth.name)}
     remarks = own & HABITS["of an output"]
     remark = bool(remarks) and own - remarks <= HABITS["class"]
-    return mentions(column.name, *habits) and not remark
+    # Alone, "hat" is R's word for leverage.
+    return mentions(column.name, *habits) and not remark and words(column.name) != ("hat",)
 
 
 def _find_named_predictions(plan: Plan, truth: Column) -> None:
@@ -111,88 +101,6 @@ def _find_named_predictions(plan: Plan, truth: Column) -> None:
         plan.give(column, role, "It is named as a prediction, but its values are not the classes.")
         if role is Role.UNUSED:
             plan.note(f"{quoted(column.name)} is not used: its values are not the classes.")
-
-
-def _possible_scores(plan: Plan) -> list[Column]:
-    open_to_it = {*plan.free, *plan.having(Role.SCORE)}
-    return [column for column in plan.table.columns if column in open_to_it and column.numeric]
-
-
-def _find_class_columns(plan: Plan, truth: Column) -> list[Output]:
-    outputs = []
-    for group in named_groups(_possible_scores(plan), truth.labels.keys()):
-        columns = list(group.columns.values())
-        named = mentions(group.stem, "score", "predicted") or group.stem.endswith("(")
-        # Otherwise they are a feature, coded one-hot.
-        if named or any(column.fractional for column in columns):
-            outputs.append(Output(group.stem, dict(group.columns.items())))
-            _give_scores(plan, columns, "Its name carries a class.")
-    return outputs
-
-
-def _find_vectors(plan: Plan, truth: Column, found: list[Output]) -> list[Output]:
-    """Probabilities of each class whose names do not say of which."""
-    classes = sorted(classes_of(truth), key=natural_order)
-    grouped = [column for output in found for column in output.columns]
-    numeric = [column for column in _possible_scores(plan) if column not in grouped]
-    vectors = unnamed_vectors(numeric, len(classes)) if len(classes) > 1 else []
-    outputs = []
-    for columns in vectors:
-        if len(vectors) > 1 and not columns[0].fractional:
-            continue
-        order = _order_by_predictions(plan, columns, classes)
-        chosen = [column for column in columns if _is_chosen(plan, column)]
-        if order is None and len(chosen) == 1:
-            for column in set(columns) - set(chosen):
-                plan.give(column, Role.UNUSED, f"{quoted(chosen[0].name)} is the score.")
-            continue
-        if order is None and not chosen:
-            order = _guessed_order(plan, truth, columns, classes)
-        stem = shared_start([column.name for column in columns if column.named])
-        outputs.append(Output(stem, dict(zip(order or classes, columns, strict=True))))
-        _give_scores(plan, columns, "With its neighbours it adds up to 1.")
-    return outputs
-
-
-def _order_by_predictions(
-    plan: Plan, columns: list[Column], classes: list[str]
-) -> list[str] | None:
-    """Each column's class, where it is highest just when that class is predicted."""
-    winners = largest(columns).tolist()
-    for predicted in plan.having(Role.PREDICTED):
-        pairs = Counter(zip(winners, sampled_keys(predicted).tolist(), strict=True))
-        known = {place: key for (place, key), _ in reversed(pairs.most_common())}
-        rest = [label for label in classes if label not in known.values()]
-        one_each = len(known) + len(rest) == len(classes) and set(known.values()) <= set(classes)
-        agreeing = sum(pairs[pair] for pair in known.items())
-        if one_each and len(rest) <= 1 and agreeing >= 0.95 * len(winners):
-            return [known[place] if place in known else rest[0] for place in range(len(classes))]
-    return None
-
-
-def _guessed_order(
-    plan: Plan, truth: Column, columns: list[Column], classes: list[str]
-) -> list[str]:
-    """Numbered columns follow numbered classes, if the truth agrees. Anything else is asked."""
-    numbers = [tuple(map(int, re.findall(r"\d{1,9}", column.name))) for column in columns]
-    numbered = all(numbers) and numbers == sorted(set(numbers))
-    numbered = numbered and all(parse_number(label) is not None for label in classes)
-    agreement = agreement_with_largest(dict(zip(classes, columns, strict=True)), truth)
-    plausible = agreement >= 1 / len(classes)
-    names = listed(quoted(column.name) for column in columns)
-    if numbered and plausible:
-        plan.note(f"{names} are read as the probabilities of {listed(classes)}, in that order.")
-        return classes
-    flag = "--score COL for each, if they are"
-    if len(classes) == 2:
-        flag = "--score COL for the positive class's alone"
-        classes = classes if plausible else classes[::-1]
-    plan.ask(
-        f"Are {names} the probabilities of {listed(classes)}, in that order? "
-        "If not, put each class in its column's name.",
-        flag,
-    )
-    return classes
 
 
 def _says_only_score(column: Column) -> bool:
@@ -237,7 +145,7 @@ def _find_named_scores(plan: Plan, truth: Column) -> None:
         named = [c for c in named if c in plain or mentions(c.name, "learner")]
     elif features and named and not plan.having(Role.PREDICTED) and not named_as_truth(truth):
         _ask_scores(plan, named + features)
-    _give_scores(plan, named, "Its name says so, and its values are numbers.")
+    plan.suggest_scores(named, "Its name says so, and its values are numbers.")
     one_for_each_class = len(named) == 2 and {c.name[-1] for c in named} == classes_of(truth)
     if one_for_each_class and not all(column.in_unit_range for column in named):
         plan.ask(
@@ -248,7 +156,7 @@ def _find_named_scores(plan: Plan, truth: Column) -> None:
     if named:
         # logreg beside forest_score is a model too, but lr is as likely a learning rate.
         learners = [c for c in _learners(plan) if c.in_unit_range and len(c.name) > 2]
-        _give_scores(plan, learners, "It is named after a learner, and holds probabilities.")
+        plan.suggest_scores(learners, "It is named after a learner, and holds probabilities.")
 
 
 def _learners(plan: Plan) -> list[Column]:
@@ -292,12 +200,31 @@ def _find_score_behind_prediction(plan: Plan) -> None:
         numeric = [column for column in plan.free if column.fractional]
         cut = [column for column in numeric if a_cut_gives(column, predicted)]
         if len(cut) == 1 and (plan.table.rows >= CONVINCING_ROWS or len(numeric) == 1):
-            _give_scores(plan, cut, "A cut on it gives the predicted classes.")
-    _give_scores(plan, _learners(plan), "It is named after a learner, and holds numbers.")
+            plan.suggest_scores(cut, "A cut on it gives the predicted classes.")
+    plan.suggest_scores(_learners(plan), "It is named after a learner, and holds numbers.")
+
+
+def _is_by_product(plan: Plan, truth: Column, column: Column) -> bool:
+    """Whether it is a model's residual or interval, or marks the rows that a model has right."""
+    if mentions(column.name, "by-product"):
+        # A reconstruction_error is a score.
+        return not without(column.name, "by-product", "of a by-product")
+    if not column.labels or not column.labels.keys() <= YES | NO:
+        return False
+    actual, said_yes = sampled_keys(truth), np.isin(sampled_keys(column), list(YES))
+    # A model and its marks mirror each other, so the one that is further right is the marks.
+    before = plan.table.columns[: plan.table.columns.index(column)]
+    models = [c for c in before if c is not truth and c.labels and shares_labels(c, truth)]
+    agreements = (((sampled_keys(model) == actual) == said_yes).mean() for model in models[:20])
+    return plan.table.rows >= CONVINCING_ROWS and any(share in (0, 1) for share in agreements)
 
 
 def _find_unnamed_outputs(plan: Plan, truth: Column) -> None:
     free = [column for column in plan.free if not column.empty]
+    for column in [c for c in free if len(free) > 1 and _is_by_product(plan, truth, c)]:
+        free.remove(column)
+        plan.give(column, Role.UNUSED, "It is worked out from a model's output.")
+        plan.note(f"{quoted(column.name)} is not used: it is worked out from a model's output.")
     found = free
     if named_as_truth(truth) or _learners(plan):
         found = [c for c in free if not only_says(c.name.rstrip(digits + "."), "aside")] or free
@@ -321,7 +248,7 @@ def _find_unnamed_outputs(plan: Plan, truth: Column) -> None:
     for column in labels:
         plan.give(column, Role.PREDICTED, "It holds the same classes as the truth.")
     reason = "It stands beside the true class." if certain else "A guess: its values are numbers."
-    _give_scores(plan, numeric, reason)
+    plan.suggest_scores(numeric, reason)
     if found and not certain and (numeric or truth.numeric or traits):
         _ask_scores(plan, found)
 
@@ -334,18 +261,3 @@ def _ask_scores(plan: Plan, columns: Sequence[Column]) -> None:
         f"With only features and no score, {plan.table.name} is a data set.",
         SCORES_OR_FEATURES,
     )
-
-
-def _ask_about_bare_confidence(plan: Plan, outputs: list[Output]) -> None:
-    """The confidence of the predicted class cannot be converted without the predicted class."""
-    for output in outputs:
-        score = None if output.predicted else output.scores.get(None)
-        if not score or _is_chosen(plan, score) or plan.table.rows < 2 * CONVINCING_ROWS:
-            continue
-        from_half = score.in_unit_range and 0.5 <= score.sample_numbers.min() < 0.6
-        if from_half and mentions(score.name, "confidence"):
-            plan.ask(
-                f"{quoted(score.name)} is never under 0.5, like a confidence in whichever class is "
-                "predicted, and no column has those classes. Is it the positive class's score?",
-                "--score COL if it is, or --predicted COL",
-            )

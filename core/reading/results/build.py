@@ -13,8 +13,8 @@ from core import limits
 from core.data import Design, Results
 from core.labels import label_key, tidy_label
 from core.reading.choices import Plan, Question, Reading, Role
+from core.reading.columns.structure import is_repeat
 from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says, words
-from core.reading.predictions.folds import is_repeat
 from core.reading.results.roles import fold_metric, model_and_metric
 from core.reading.table import Column
 from core.text import listed, quoted, unused_name
@@ -24,19 +24,14 @@ ALL_GROUPS = "all"
 _Block = dict[str, dict[tuple[str, ...], float]]
 
 
-class _Key(NamedTuple):
-    model: str
-    group: str
-    dataset: str
-    fold: tuple[str, ...]
-
-
 class _Cell(NamedTuple):
+    """A value and what it is of. Until it has the value, it serves as a key."""
+
     model: str
     group: str
     dataset: str
     fold: tuple[str, ...]
-    value: float
+    value: float = math.nan
 
 
 def _texts(column: Column) -> list[str]:
@@ -65,7 +60,7 @@ def _model_names(plan: Plan) -> list[str]:
     return [shown[name] for name in names]
 
 
-def _row_keys(reading: Reading, plan: Plan) -> dict[int, _Key]:
+def _row_keys(reading: Reading, plan: Plan) -> dict[int, _Cell]:
     """What each row is about. Rows with no name are left out."""
     table = plan.table
     folds = sorted(plan.having(Role.FOLD), key=lambda column: not is_repeat(column))
@@ -77,9 +72,9 @@ def _row_keys(reading: Reading, plan: Plan) -> dict[int, _Key]:
         strict=True,
     )
     keyed = plan.having(Role.FOLD, Role.DATASET, Role.MODEL)
-    seen: Counter[_Key] = Counter()
+    seen: Counter[_Cell] = Counter()
     keys, nameless = {}, []
-    for row, key in enumerate(map(_Key._make, names)):
+    for row, key in enumerate(_Cell(*own) for own in names):
         if keyed and not any([key.model, key.dataset.strip(), *key.fold]):
             nameless.append(row)
         else:
@@ -89,7 +84,7 @@ def _row_keys(reading: Reading, plan: Plan) -> dict[int, _Key]:
     return keys
 
 
-def _kept_apart(plan: Plan, row: int, key: _Key, occurrence: int) -> _Key:
+def _kept_apart(plan: Plan, row: int, key: _Cell, occurrence: int) -> _Cell:
     """Rows of one key stay apart: as folds if nothing else tells them apart, else by number."""
     block = key.dataset or " / ".join(key.fold)
     if not block and not plan.transposed:
@@ -111,7 +106,7 @@ def _kept_apart(plan: Plan, row: int, key: _Key, occurrence: int) -> _Key:
     return key._replace(fold=(*key.fold[:-1], key.fold[-1] + mark))
 
 
-def _cell_key(plan: Plan, row: _Key, column: Column, alone: bool) -> _Key:
+def _cell_key(plan: Plan, row: _Cell, column: Column, alone: bool) -> _Cell:
     """A row's key, completed by a column's name."""
     name = plan.use(column).model or column.name
     if not plan.transposed:
@@ -121,7 +116,7 @@ def _cell_key(plan: Plan, row: _Key, column: Column, alone: bool) -> _Key:
     if names_a_fold(name) or name.isdigit() or not column.named:
         fold = name.removesuffix(fold_metric(name)).strip("_ ") or name
         return row._replace(model=model, fold=(fold,))
-    return _Key(model, row.group, name, ())
+    return _Cell(model, row.group, name, ())
 
 
 def _cells(reading: Reading, plan: Plan) -> Iterator[_Cell]:
@@ -136,21 +131,18 @@ def _cells(reading: Reading, plan: Plan) -> Iterator[_Cell]:
     numbers = [table.numbers(column).tolist() for column in values]
     for row, key in _row_keys(reading, plan).items():
         for column, own in zip(values, numbers, strict=True):
-            yield _Cell(*_cell_key(plan, key, column, len(values) == 1), own[row])
+            yield _cell_key(plan, key, column, len(values) == 1)._replace(value=own[row])
 
 
 def _metric_name(plan: Plan) -> str:
     table, values = plan.table, plan.having(Role.VALUE)
     if plan.use(values[0]).model:
         return model_and_metric(values[0].name)[1]
-    if plan.transposed and (name := fold_metric(values[0].name)) != values[0].name and name:
-        return name
-    if (
-        len(values) == 1
-        and values[0].named
-        and (plan.first(Role.MODEL) or is_metric(values[0].name))
-    ):
-        return values[0].name
+    first = values[0]
+    if plan.transposed and fold_metric(first.name) not in ("", first.name):
+        return fold_metric(first.name)
+    if len(values) == 1 and first.named and (plan.first(Role.MODEL) or is_metric(first.name)):
+        return first.name
     shared = set.intersection(*(set(words(column.name)) for column in values))
     corner = [column.name for column in plan.having(Role.FOLD, Role.DATASET, Role.MODEL)]
     for text in (*sorted(shared), *corner, *reversed(table.titles)):

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.labels import label_key
-from core.reading.choices import CHOSEN, Choices, Plan, Role
+from core.reading.choices import Choices, Plan, Role
 from core.reading.columns.structure import counts_rows, fold_reason
 from core.reading.habits import (
     METRIC_HABITS,
@@ -73,6 +73,7 @@ def plan_results(plan: Plan, choices: Choices, transposed: bool | None) -> None:
 def _drop_second_table(plan: Plan) -> None:
     names = [column.name for column in plan.table.columns]
     again = [name for name in names if name.endswith(" #2") and name[:-3] in names]
+    again = [name for name in again if words(name[:-3])]
     if again and not plan.uses:
         for column in plan.table.columns[names.index(again[0]) :]:
             plan.give(column, Role.UNUSED, "It seems to belong to a second table.")
@@ -109,15 +110,17 @@ def _columns_of_folds(plan: Plan) -> list[Column]:
     return numbered if 3 <= len(numbered) < len(plan.table.columns) else []
 
 
+def _recurs(column: Column) -> bool:
+    recurring = column.variety < 1 and len(column.labels) != 1
+    return recurring and not column.fractional and not is_metric(column.name)
+
+
 def _find_blocks(plan: Plan) -> None:
     """Names of rows, where no header says what they are."""
     if models := plan.first(Role.MODEL):
-        for column in plan.free if models.variety < 1 else ():
-            recurs = column.variety < 1 and len(column.labels) != 1
-            if recurs and not column.fractional and not is_metric(column.name):
-                role = Role.FOLD if column.numeric else Role.DATASET
-                plan.give(column, role, "Its values recur for each model.")
-                return
+        if models.variety < 1 and (column := next(filter(_recurs, plan.free), None)):
+            role = Role.FOLD if column.numeric else Role.DATASET
+            plan.give(column, role, "Its values recur for each model.")
         return
     texts = [column for column in plan.free if not column.numeric and not column.empty]
     first = plan.table.columns[0]
@@ -222,7 +225,7 @@ def _plan_wide(plan: Plan, choices: Choices, transposed: bool | None) -> None:
         for column in measures:
             plan.give(column, Role.VALUE, "It holds numbers under a name.")
     plan.transposed = plan.first(Role.MODEL) is not None
-    is_open = names is not None and plan.use(names).reason != CHOSEN
+    is_open = names is not None and not plan.is_chosen(names)
     if names and is_open and not only_says(names.name, "model", "dataset"):
         learners_across = sum(mentions(column.name, "learner") for column in measures)
         plan.transposed = learners_down > max(len(listed_names) / 3, 2 * learners_across)
@@ -247,16 +250,23 @@ def _set_aside_other_numbers(plan: Plan) -> None:
             aside[column] = "it is no model's result"
         elif counts_rows(column) and has_fractions:
             aside[column] = "it numbers the rows"
-        elif of_metrics:
-            continue
-        elif only_says(column.name, "aside") and len(measures) > 2:
-            aside[column] = "it is no model's result"
-        elif is_summary(column.name) or (column is measures[-1] and _ends_in_difference(measures)):
-            aside[column] = "it sums up the others"
+        elif not of_metrics and (why := _why_no_model(column, measures)):
+            aside[column] = why
     if len(measures) - len(aside) >= 2 or not any(is_summary(column.name) for column in aside):
         for column, why in aside.items():
             plan.give(column, Role.UNUSED, f"{why.capitalize()}.")
             plan.note(f"The column {quoted(column.name)} is left out: {why}.")
+
+
+def _why_no_model(column: Column, measures: list[Column]) -> str:
+    is_statistic = column.name == "p" or column.name.startswith(("±", "+/-"))
+    if is_statistic or (only_says(column.name, "aside") and len(measures) > 2):
+        return "it is no model's result"
+    if not column.named and measures[0].named:
+        return "it has no name"
+    if is_summary(column.name) or (column is measures[-1] and _ends_in_difference(measures)):
+        return "it sums up the others"
+    return ""
 
 
 def _mostly_metrics(measures: list[Column]) -> bool:
@@ -295,7 +305,7 @@ def _ask_about_units(plan: Plan) -> None:
     values = [column for column in plan.having(Role.VALUE) if column.numeric]
     shares = [c for c in values if c.in_unit_range and c.sample_numbers.min() > 0.1]
     percents = [c for c in values if 10 < c.sample_numbers.min() <= c.sample_numbers.max() <= 100]
-    if shares and percents and plan.use(percents[0]).reason != CHOSEN:
+    if shares and percents and not plan.is_chosen(percents[0]):
         plan.ask(
             f"{quoted(percents[0].name)} is between 10 and 100, and {quoted(shares[0].name)} "
             "between 0 and 1. Are they results in one unit? If not, write both the same way.",
