@@ -142,15 +142,16 @@ def in_print(blocks: Iterable[Block], numbers: Counter[str]) -> list[Block]:
 
 def fitted(sheet: Sheet) -> list[Block]:
     """A table as pieces that each fit across a page."""
-    rows = range(min(len(sheet.rows), _MOST_ROWS))
-    columns = range(min(len(sheet.headers), _MOST_COLUMNS))
-    shown = piece(sheet, rows, columns)
+    body, columns = len(sheet.rows) - sheet.totals, range(min(len(sheet.headers), _MOST_COLUMNS))
+    kept = [*sheet.rows[: min(body, _MOST_ROWS)], *sheet.rows[body:]]
+    rows = range(len(kept))
+    shown = piece(replace(sheet, rows=kept), rows, columns)
     widths = [letters + 2 for letters in column_letters(shown, _WRAPPED_TEXT)]
     first, *others = (piece(shown, rows, own) for own in column_groups(shown, widths, _LINE))
     blocks: list[Block] = [first, *(replace(own, title=continued(own.title)) for own in others)]
     cuts = []
-    if len(rows) < len(sheet.rows):
-        cuts.append(f"{len(rows):,} of its {len(sheet.rows):,} rows")
+    if body > _MOST_ROWS:
+        cuts.append(f"{_MOST_ROWS:,} of its {body:,} rows")
     if len(columns) < len(sheet.headers):
         cuts.append(f"{len(columns):,} of its {len(sheet.headers):,} columns")
     if cuts:

@@ -91,6 +91,14 @@ def _rank(number: float | None) -> str:
     return fixed(number, 2)
 
 
+def _outcome(pair: Pair) -> str:
+    if pair.level is Level.BETTER:
+        return f"{pair.better} is better"
+    if pair.level is Level.SUGGESTIVE:
+        return f"Suggestive for {pair.favoured()}"
+    return "Not enough evidence"
+
+
 def pair_row(pair: Pair) -> list[Cell]:
     estimate, interval = pair.size
     ends = UNDEFINED if interval is None else " to ".join(amount(end, 3) for end in interval)
@@ -99,13 +107,8 @@ def pair_row(pair: Pair) -> list[Cell]:
         cells.append(Cell("/".join(map(str, record))))
     if pair.verdict.effects is not None:
         cells.append(number_cell(pair.effect, partial(amount, digits=2)))
-    outcome = {
-        Level.BETTER: f"{pair.better} is better",
-        Level.SUGGESTIVE: f"Suggestive for {pair.favoured()}",
-        Level.UNPROVEN: "Not enough evidence",
-    }[pair.level]
     p = number_cell(pair.p_adjusted(), p_value)
-    return [*cells, p, Cell(outcome, strong=pair.level is Level.BETTER)]
+    return [*cells, p, Cell(_outcome(pair), strong=pair.level is Level.BETTER)]
 
 
 def pairs_sheet(verdict: Verdict) -> Sheet:
@@ -128,11 +131,11 @@ def pair_matrix_sheet(verdict: Verdict) -> Sheet:
         pair = verdict.pair(one, other)
         if pair is None:
             return Cell("")
-        p, names = pair.p_adjusted(), f"{pair.a} and {pair.b}"
+        p, tip = pair.p_adjusted(), f"{pair.a} and {pair.b}: {_outcome(pair)}"
         if pair.better is None:
-            return Cell(p_value(p), p, f"{names}: Not enough evidence")
+            return Cell(p_value(p), p, tip)
         mark = "▲" if pair.better == verdict.models[one] else "▼"
-        return Cell(f"{mark} {p_value(p)}", p, f"{names}: {pair.better} is better", strong=True)
+        return Cell(f"{mark} {p_value(p)}", p, tip, strong=True)
 
     def row(place: int) -> list[Cell]:
         return [Cell(verdict.models[order[place]]), *(cell(order[place], other) for other in order)]

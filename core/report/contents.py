@@ -35,6 +35,7 @@ from core.report.blocks import (
     paragraphs,
 )
 from core.report.experiment_sheets import experiment_sheets
+from core.report.mix_ups import mix_ups
 from core.report.sheet import Cell, Sheet, number_cell
 from core.report.subject import OPTIMISTIC, Subject
 from core.report.summary import summary_blocks
@@ -46,6 +47,8 @@ _MOST_IN_FULL = 4
 _MOST_CURVES = 8
 _MOST_CLASSES_IN_HALF = 4
 _MOST_CLASS_CURVES = 6
+# A larger matrix comes with a list of its worst cells.
+_MOST_CLASSES_TAKEN_IN, _MOST_MIX_UPS = 10, 15
 _ROC_KEY = "A filled mark is a model's operating point, and a hollow one its equal error rate."
 _SMALL_VIEWS = ("PR", "Scores", "Cost", "Calibration")
 _WITH_MODELS_NUMBERS = (Section.SUMMARY, Section.CURVES, Section.MATRICES, Section.COMPARISON)
@@ -183,6 +186,9 @@ def _matrices(subject: Subject) -> list[Block]:
         blocks.append(matrix_sheets.side_by_side_sheet([o for o in every if o in field.peers]))
     metrics = matrix_sheets.metrics_sheet(leader.tally)
     blocks.append(replace(metrics, title=f"Metrics of {leader.name}"))
+    if len(leader.labels) > _MOST_CLASSES_TAKEN_IN and (errors := mix_ups(leader.tally).sheet).rows:
+        title = f"The worst mix-ups of {leader.name}"
+        blocks.append(replace(errors, title=title, rows=errors.rows[:_MOST_MIX_UPS]))
     for one in shown:
         blocks += _per_class(one)
     return blocks

@@ -41,9 +41,10 @@ def as_latex(sheet: Sheet) -> str:
     # Lazy rows are made once, not at every look.
     sheet = replace(sheet, rows=list(sheet.rows))
     size, letters = _fitting(sheet)
+    pages = _pages(sheet, letters, size.lines)
     tables: list[str] = []
     for columns in column_groups(sheet, [width + size.gap for width in letters], size.letters):
-        for rows in _pages(sheet, letters, size.lines):
+        for rows in pages:
             own = piece(sheet, rows, columns)
             if tables:
                 own = replace(own, title=continued(own.title))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from core.report.sheet import one_line, with_minus_signs
 from core.text import UNDEFINED
@@ -47,16 +48,21 @@ _ACCENTS = {
     "\u0328": r"\UseTextAccent{T1}{\k}",
 }
 _KNOWN_TO_LATEX = re.compile("(?![ĦħĸĿŀŉŦŧ])[\x00-\u017e—‘’“”†‡•…‰€]")
+# Most cells are like this, and are quicker passed over whole.
+_PLAIN = re.compile(r"(?!.*(--|  ))[A-Za-z0-9-][A-Za-z0-9.,/ -]*(?<! )")
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
 def escaped(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return with_minus_signs(text).replace("−", _LETTERS["−"])
     text = one_line(unicodedata.normalize("NFC", text))
     text = _QUOTED.sub(r"“\1”", with_minus_signs(text))
     # Two hyphens would be joined into a dash.
     return "".join(_letter(letter) for letter in re.sub("-(?=-)", "-\u200c", text))
 
 
+@cache
 def _letter(letter: str) -> str:
     if letter in _LETTERS:
         return _LETTERS[letter]

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import IO, Any
@@ -17,7 +18,8 @@ from core.text import UNDEFINED
 
 _ROWS_A_TAB = 1_048_576
 _WIDEST_COLUMN, _ROWS_MEASURED = 70, 200
-_NUMBER_WIDTH, _PROSE_WIDTH = 10, 120
+_NUMBER_WIDTH, _PROSE_WIDTH = 10, 100
+_POINTS_A_LINE = 15
 _DECIMALS = re.compile(r"-?\d+\.(\d+)(?![\de%])")
 
 
@@ -65,6 +67,10 @@ class _Book:
         return self._styles[key]
 
     def write(self, row: int, cells: Sequence[Cell], line: _Line, right: Sequence[bool]) -> None:
+        if line is _Line.PROSE:
+            # Not every spreadsheet makes a row as tall as its wrapped text.
+            lines = len(textwrap.wrap(cells[0].text, _PROSE_WIDTH))
+            self._page.set_row(row, _POINTS_A_LINE * (lines + 0.4))
         for column, cell in enumerate(cells):
             if cell.number is not None and math.isfinite(cell.number):
                 style = self._style(line, cell.strong, True, _places(cell.number, cell.text))

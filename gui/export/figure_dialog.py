@@ -152,6 +152,8 @@ class FigureDialog(ExportDialog):
         self.dots.setEnabled(is_image)
 
     def write(self, path: Path) -> None:
+        # A preview that is due would hold up the window for a second drawing.
+        self._redraw.stop()
         drawing, dots, inputs = self._drawing(), self.dots.value(), self.inputs
 
         def work(progress: Progress) -> None:

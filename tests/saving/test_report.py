@@ -170,6 +170,20 @@ def test_unusual_projects_have_a_report(change):
     assert not re.search(r"\b(None|nan)\b", said)
 
 
+def test_a_table_that_is_cut_short_keeps_its_totals():
+    rows = [[Cell(str(row)), Cell("1", 1)] for row in range(200)]
+    shown, note = fitted(Sheet("Results", ["Fold", "A"], rows, totals=2))
+    assert [row[0].text for row in shown.rows[-3:]] == ["119", "198", "199"]
+    assert shown.starts_totals(120) and "120 of its 198 rows" in note.text
+
+
+def test_a_matrix_of_many_classes_comes_with_its_worst_mix_ups():
+    counts = 5 * np.eye(11, dtype=int)
+    counts[2, 9] = 15
+    said = text(Project(matrices={"M": Confusion(tuple("abcdefghijk"), counts)}))
+    assert re.search("worst mix-ups of M .* c j 15 75% 15 Table", said)
+
+
 def test_a_large_table_is_cut_into_pieces_and_says_what_is_left_out():
     headers = ["Fold", *(f"model{place}" for place in range(40))]
     rows = [[Cell(str(row)), *[Cell("0.123456", 0.123456)] * 40] for row in range(200)]

@@ -125,12 +125,11 @@ def delong_working(pair: Pair) -> Working:
 
 def bootstrap_working(pair: Pair) -> Working:
     test = Test.BOOTSTRAP
-    error = chain(
-        "SE",
-        f"the standard deviation of the difference over {RESAMPLES:,} resamples",
-        amount(pair.figures(test)["standard_error"], 5),
-        remark="each class is drawn with replacement, the same cases for both models",
-    )
+    formula = f"the standard deviation of the difference over {RESAMPLES:,} resamples"
+    if pair.verdict.leave_one_out:
+        formula += f", times {term(pair.verdict.widening)} for the overlap of the training sets"
+    remark = "each draws one case fewer than a class has, with replacement, for both models alike"
+    error = chain("SE", formula, amount(pair.figures(test)["standard_error"], 5), remark=remark)
     meaning = (
         "Draws the test cases again many times, to see how far the difference moves by luck alone."
     )
