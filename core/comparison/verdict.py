@@ -303,8 +303,8 @@ class Pair:
         """That the first is better, that the difference is negligible, that the second is."""
         if self.verdict.chances is None or self.p(Test.CORRECTED_T) is None:
             return None
-        first, neither, second = self.verdict.chances[self.place][:: self.verdict.sign].tolist()
-        return first, neither, second
+        above, within, below = self.verdict.chances[self.place].tolist()
+        return (above, within, below) if self.verdict.higher_is_better else (below, within, above)
 
     def interval(self, test: Test) -> tuple[float, float] | None:
         margins = self.verdict.outcomes[test].margin

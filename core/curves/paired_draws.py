@@ -42,6 +42,7 @@ def _by_content(groups: Integers, columns: Iterable[NDArray[Any]], progress: Pro
     hashes = np.zeros(len(groups), dtype=np.uint64)
     for column in columns:
         progress("Resampling", None)
+        # Adding 0.0 makes a float of a whole number, and 0 of -0.
         mixed = (column + 0.0).view(np.uint64)
         for _ in range(2):
             mixed ^= mixed >> np.uint64(32)
@@ -87,7 +88,8 @@ class PairedDraws:
         random = np.random.default_rng(SEED)
         # First how many of each class's draws fall in each tier, then which rows they are.
         by_class = [resampled_counts(row, rows_per_case, random) for row in sizes if row.any()]
-        totals = np.hstack(by_class).T[sizes[sizes.any(axis=1)].ravel() > 0]
+        is_filled = sizes[sizes.any(axis=1)].ravel() > 0
+        totals = np.hstack(by_class).T[is_filled]
         start = 0
         for sample, size, total in zip(samples, sizes[sizes > 0], totals, strict=True):
             progress("Resampling", start / len(self.rows))

@@ -70,7 +70,7 @@ def run_experiment(
         COST_RATIOS if setup.sweeps_costs else (),
         tuple(run_notes(dataset, setup, costs, splits)),
     )
-    return experiment, _predictions(main, ran)
+    return experiment, _predictions(main, ran, progress)
 
 
 def _error(batch: Batch | None, combination: Combination) -> float | None:
@@ -79,14 +79,18 @@ def _error(batch: Batch | None, combination: Combination) -> float | None:
     return float(np.mean(batch.decisions(combination) != batch.truth))
 
 
-def _predictions(batch: Batch, ran: Sequence[Combination]) -> Predictions:
-    dataset = batch.dataset
-    models = tuple(_model(batch, combination) for combination in ran)
+def _predictions(batch: Batch, ran: Sequence[Combination], progress: Progress) -> Predictions:
+    dataset, models = batch.dataset, []
+    for done, combination in enumerate(ran):
+        progress("Gathering the results", done / len(ran))
+        models.append(_model(batch, combination))
     folds = _folds(batch.splits)
     cases: Integers | None = None
     if folds and folds.repeat_count > 1:
         cases = np.unique(batch.rows, return_inverse=True)[1]
-    return Predictions(dataset.classes, batch.truth, models, dataset.truth_name, folds, cases)
+    return Predictions(
+        dataset.classes, batch.truth, tuple(models), dataset.truth_name, folds, cases
+    )
 
 
 def _model(batch: Batch, combination: Combination) -> Model:

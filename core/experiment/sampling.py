@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from imblearn.over_sampling import SMOTE, SMOTEN, RandomOverSampler
-from imblearn.under_sampling import RandomUnderSampler
 from sklearn.neighbors import NearestNeighbors
 
-from core.data import Floats, Integers
+from core.data import Floats, Integers, group_rows
 from core.errors import InputError
 from core.experiment.prepare import Rows
+from core.experiment.splits import rarest
 from core.text import quoted
 
 # SMOTE-N keeps the distance between every two rows of the class.
@@ -19,16 +19,21 @@ _SLIGHT = 1e-3
 
 
 def over_sampled(rows: Rows, seed: int) -> Rows:
-    return _drawn(rows, RandomOverSampler(random_state=seed))
+    every = np.arange(len(rows))[:, None]
+    places, _ = RandomOverSampler(random_state=seed).fit_resample(every, rows.truth)
+    return rows.take(places[:, 0])
 
 
 def under_sampled(rows: Rows, seed: int) -> Rows:
-    return _drawn(rows, RandomUnderSampler(random_state=seed))
-
-
-def _drawn(rows: Rows, sampler: RandomOverSampler | RandomUnderSampler) -> Rows:
-    places, _ = sampler.fit_resample(np.arange(len(rows))[:, None], rows.truth)
-    return rows.take(places[:, 0])
+    """imbalanced-learn's very draws. Its own way to make them stalls the window on large data."""
+    random, rare = np.random.RandomState(seed), rarest(rows.truth)
+    members = group_rows(rows.truth, int(rows.truth.max()) + 1)
+    kept = [
+        own if label == rare else random.choice(own, len(members[rare]), replace=False)
+        for label, own in enumerate(members)
+        if len(own)
+    ]
+    return rows.take(np.concatenate(kept))
 
 
 def with_smote(rows: Rows, neighbours: int, seed: int, classes: Sequence[str]) -> Rows:

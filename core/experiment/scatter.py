@@ -73,10 +73,17 @@ def scatter_of(
         old, new = places[: len(before)], places[len(before) :][added]
         found.append(
             Scatter(
-                remedy, dataset.classes, axes, old, before.truth, removed,
-                new, after.truth[added], is_sample,
+                remedy,
+                dataset.classes,
+                axes,
+                before=old,
+                truth=before.truth,
+                removed=removed,
+                added=new,
+                added_truth=after.truth[added],
+                is_sample=is_sample,
             )
-        )  # fmt: skip
+        )
 
     run_tasks([draw], 1, 1, lambda *_: progress("Resampling", None))
     return found[0]

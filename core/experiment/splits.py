@@ -158,9 +158,10 @@ def _bootstrap(units: Units, repeat: int, random: np.random.Generator) -> Split:
     while times.all():
         drawn = [random.choice(stratum, len(stratum)) for stratum in units.strata]
         times = np.bincount(np.concatenate(drawn), minlength=units.count)
-    size = len(units.of_row)
-    train = np.repeat(np.arange(size), times[units.of_row])
-    return Split(size, units.rows_in(times == 0), repeat, drawn=train)
+    # Each row as often as it is drawn. np.repeat would hold the interpreter, and so the window.
+    ends = np.cumsum(times[units.of_row])
+    train = ends.searchsorted(np.arange(ends[-1]), "right")
+    return Split(len(units.of_row), units.rows_in(times == 0), repeat, drawn=train)
 
 
 def rarest(truth: Integers) -> int:

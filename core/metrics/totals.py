@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from core.data import Floats, Integers
 from core.metrics.confusion import Confusion, Outcomes
 
-# A number, or an array of them. Whole numbers stay Python's, since products overflow 64 bits.
+# A number, or an array of them.
 Amounts = Any
 Fraction = tuple[Amounts, Amounts]
 
@@ -75,10 +75,9 @@ class Totals:
         return Totals(hits, actual, hits + (actual - hits)[..., ::-1], self.cost * weights)
 
     def exact(self) -> "Totals":
-        """With Python's numbers in place of numpy's."""
-        counts = (own.astype(object) for own in (self.hits, self.actual, self.predicted))
-        hits, actual, predicted = counts
-        return Totals(hits, actual, predicted, self.cost)
+        """With Python's whole numbers, since products of counts can overflow 64 bits."""
+        hits, actual = self.hits.astype(object), self.actual.astype(object)
+        return Totals(hits, actual, self.predicted.astype(object), self.cost)
 
     @cached_property
     def total(self) -> Amounts:

@@ -74,15 +74,10 @@ def bootstrap_sheet(findings: Findings) -> Sheet | None:
         "Resubstitution error (optimistic)",
         ".632 error",
     ]
-    rows = [
-        [
-            Cell(one.name),
-            *map(
-                number_cell, (one.out_of_bag_error, one.trial.resubstitution_error, one.error_632)
-            ),
-        ]
-        for one in findings.models
-    ]
+    rows = []
+    for one in findings.models:
+        errors = (one.out_of_bag_error, one.trial.resubstitution_error, one.error_632)
+        rows.append([Cell(one.name), *map(number_cell, errors)])
     return Sheet("The .632 estimate", headers, rows)
 
 

@@ -67,7 +67,10 @@ def _by_learner(findings: Findings) -> list[list[Finding]]:
 
 
 def _rough(share: float | None) -> str:
-    return percent(share if share is None or not 0.1 <= share <= 0.99 else round(share, 2))
+    """In whole percents, except near 0 and 100, where the next digit matters."""
+    if share is not None and 0.1 <= share <= 0.99:
+        share = round(share, 2)
+    return percent(share)
 
 
 def _doing(findings: Findings, one: Finding) -> str:
@@ -179,9 +182,11 @@ def dataset_sentence(dataset: DataSet, setup: Setup, positive: int) -> str:
 
 def left_out_lines(reading: Reading | None) -> list[str]:
     """The columns of a data set that are no features, with the reasons."""
+    if reading is None:
+        return []
     by_reason: dict[str, list[str]] = {}
-    for plan in reading.plans if reading else ():
-        for column in plan.having(Role.ID, Role.UNUSED) if plan.kind is Kind.DATASET else ():
+    for plan in (plan for plan in reading.plans if plan.kind is Kind.DATASET):
+        for column in plan.having(Role.ID, Role.UNUSED):
             by_reason.setdefault(plan.use(column).reason, []).append(quoted(column.name, 30))
     return [f"Left out: {listed(names)}. {reason}" for reason, names in by_reason.items()]
 

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from imblearn.over_sampling import SMOTENC
-from imblearn.under_sampling import EditedNearestNeighbours, TomekLinks
+from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler, TomekLinks
 from scipy.spatial.distance import cdist
 
 from core.errors import InputError
 from core.experiment import cleaning
+from core.experiment.sampling import under_sampled
 from core.experiment.scatter import scatter_of
 from core.experiment.setup import RESAMPLERS, Remedy
 from tests.experiment.support import (
@@ -229,3 +230,11 @@ def test_smote_on_mixed_features_has_the_neighbours_and_votes_of_imbalanced_lear
     theirs = origins(peer[400:, :2], peer[400:, 2])
     assert ours == theirs
     assert {level for _, level in ours} == {0, 1}
+
+
+@pytest.mark.parametrize("sizes", [(30, 5), (7, 0, 20, 7, 12)])
+def test_under_sampling_draws_the_rows_that_imbalanced_learn_does(sizes):
+    y = np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
+    places = np.arange(len(y))[:, None]
+    expected, _ = RandomUnderSampler(random_state=3).fit_resample(places, y)
+    assert under_sampled(rows_of(places, y), 3).source.tolist() == expected[:, 0].tolist()

@@ -20,6 +20,7 @@ from core.experiment import checks, fold, learners
 from core.experiment.setup import Learner, Remedy, Setup, Validation
 from core.experiment.splits import make_splits
 from core.experiment.workers import time_left
+from core.report import experiment_words
 from core.report import experiment_words as words
 from core.report.experiment_sheets import experiment_sheets
 from tests.experiment.support import blobs, dataset_of, mixed, run, setup_of
@@ -234,3 +235,13 @@ def test_a_sweep_whose_rare_class_is_never_tested_has_no_chart():
     dataset = dataset_of(np.arange(12), [0] * 11 + [1])
     setup = setup_of(remedies=["metacost"], scheme="holdout", cost_sweep=True, tuning=QUICK)
     assert len(experiment_charts(findings_of(run(dataset, setup)))) == 1
+
+
+def test_leave_one_out_only_suggests_that_a_remedy_helps():
+    data = dataset_of(*blobs(120, 0.1, gap=2))
+    setup = setup_of(remedies=["none", "over"], scheme="loo", tuning={"logistic.c": 0.01})
+    findings = findings_of(run(data, setup))
+    change = findings.models[1].change
+    assert (change.effect, change.suggestive) == (Effect.UNCLEAR, True)
+    assert change.p < 0.01
+    assert any("can only suggest" in line for line in experiment_words.details(findings))
