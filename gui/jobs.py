@@ -15,6 +15,7 @@ T = TypeVar("T")
 # Work that ends within this many seconds is shown at once, with no frame between.
 _PATIENCE = 0.012
 _POLL_MS = 10
+_REST_EVERY = 0.02
 
 
 @dataclass(eq=False)
@@ -25,11 +26,16 @@ class Job:
     fraction: float | None = None
     stopped: bool = False
     started: float = field(default_factory=time.monotonic)
+    _rested: float = field(default_factory=time.monotonic, init=False)
 
     def progress(self, stage: str, fraction: float | None) -> None:
         if self.stopped:
             raise Cancelled
         self.stage, self.fraction = stage, fraction
+        if time.monotonic() - self._rested > _REST_EVERY:
+            # Many short numpy calls in a row would never give the UI thread its turn.
+            time.sleep(0.0002)
+            self._rested = time.monotonic()
 
 
 def _after_loading(work: Callable[[Progress], T], progress: Progress) -> T:

@@ -20,6 +20,7 @@ class Ink:
     button: str
     text: str
     muted: str
+    disabled: str
     rule: str
     accent: str
     warning: str
@@ -55,6 +56,7 @@ LIGHT = Ink(
     button="#f7f8fa",
     text="#1b1f24",
     muted="#5c6570",
+    disabled="#979ba1",
     rule="#d8dce2",
     accent="#0067a3",
     warning="#b97a00",
@@ -67,6 +69,7 @@ DARK = Ink(
     button="#3d434c",
     text="#e8eaed",
     muted="#a2abb6",
+    disabled="#9299a2",
     rule="#4a515a",
     accent="#56b4e9",
     warning="#e6b23c",
@@ -118,7 +121,7 @@ def _palette(ink: Ink) -> QPalette:
         palette.setColor(own, QColor(colour))
     palette.setColor(role.AlternateBase, ink.tint(ink.text, 0.035))
     for text in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, text, ink.tint(ink.text, 0.42))
+        palette.setColor(QPalette.ColorGroup.Disabled, text, QColor(ink.disabled))
     palette.setColor(QPalette.ColorGroup.Disabled, role.Base, QColor(ink.window))
     return palette
 

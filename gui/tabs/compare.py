@@ -154,8 +154,13 @@ class CompareTab(Tab[Compared]):
             self.desk.working_wanted.emit(*self._topic(findings))
 
     def _offer_working(self, menu: QMenu) -> None:
-        if self._findings and self.tables.view == TESTS:
-            self.offer_working(menu, *self._topic(self._findings))
+        findings, view = self._findings, self.tables.view
+        if findings and view == TESTS:
+            self.offer_working(menu, *self._topic(findings))
+        elif findings and view == MODELS and findings.is_by_fold:
+            self.offer_working(
+                menu, "by_fold", self.table.sheet.rows[self.table.current_row or 0][0].text
+            )
 
     def _copy_table(self, form: str) -> None:
         if self._findings:

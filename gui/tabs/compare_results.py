@@ -40,6 +40,11 @@ class Findings:
         tests = sorted(verdict.outcomes, key=lambda test: test is not verdict.deciding)
         return [*map(str, tests), "friedman", "iman_davenport"]
 
+    @property
+    def is_by_fold(self) -> bool:
+        """Whether each model's value is a mean that was worked out from predictions."""
+        return bool(self.verdict.metric_key) and self.verdict.values is not None
+
     def caption(self, table: str) -> str:
         if table == TESTS:
             return f"{self.pair.a} against {self.pair.b}"

@@ -26,6 +26,7 @@ from gui.widgets.matrix_grid import MatrixGrid
 from gui.widgets.sheet_table import SheetTable
 
 _BY_HAND = "by hand"
+_HELD_OUT_COLUMN = 3
 
 
 class PointPanel(QWidget):
@@ -49,18 +50,12 @@ class PointPanel(QWidget):
             ("A &miss costs", self._ratio_row),
             ("&Prevalence", self.prevalence),
         )
-        self._focus_by_label(self.rule, self.threshold, self.ratio)
         hint = "How the curve is built, and the formula of any figure here"
         self.working = button("Show the working", self._show_working, hint)
         title = row(heading("Operating point"), None, self.working)
         parts = (self._form, self.cap, row(self.use_safe, None), self.matrix, self.metrics, None)
         self.setLayout(row(scrolling(boxed(column(title, *parts, gap=5)))))
         self._connect()
-
-    def _focus_by_label(self, *fields: QWidget) -> None:
-        for field in fields:
-            if box := field.parentWidget():
-                box.setFocusProxy(field)
 
     def _connect(self) -> None:
         tab = self._tab
@@ -70,12 +65,15 @@ class PointPanel(QWidget):
         tab.on_entry(self.threshold, "Set the threshold", self._with_typed_threshold)
         tab.on_entry(self.ratio, "Change the costs", self._with_ratio)
         tab.on_entry(self.prevalence, "Change the prevalence", _with_prevalence)
-        self.metrics.row_opened.connect(lambda: tab.desk.working_wanted.emit(*self._topic, ""))
+        self.metrics.row_opened.connect(self._show_working)
         self.metrics.menu_opening.connect(lambda menu: tab.offer_working(menu, *self._topic))
 
     @property
     def _topic(self) -> tuple[str, str]:
-        return POINT_KEYS[self.metrics.current_row or 0], self.model.value
+        held_out = self.metrics.currentIndex().column() == _HELD_OUT_COLUMN
+        return "held_out" if held_out else POINT_KEYS[
+            self.metrics.current_row or 0
+        ], self.model.value
 
     def _show_working(self) -> None:
         of_curve = self.metrics.current_row is None and self._one is not None and self._one.curve

@@ -215,7 +215,7 @@ class Switch(QTabBar):
                 if chosen and usable:
                     painter.fillRect(box, ink.tint(ink.accent, 0.25 if self.hasFocus() else 0.1))
                     painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), QColor(ink.accent))
-                painter.setPen(QColor(ink.text) if usable else ink.tint(ink.text, 0.42))
+                painter.setPen(QColor(ink.text if usable else ink.disabled))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.tabText(place))
 
     @property

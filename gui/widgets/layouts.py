@@ -54,7 +54,16 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for label, field in rows:
         layout.addRow(label, field)
+        caption = layout.labelForField(field)
+        if isinstance(caption, QLabel) and isinstance(field, QWidget):
+            caption.setBuddy(_first_control(field))
     return layout
+
+
+def _first_control(field: QWidget) -> QWidget:
+    """A label's Alt key does nothing for a box of controls, which takes no focus itself."""
+    every = [field, *field.findChildren(QWidget)]
+    return next((one for one in every if one.focusPolicy() != Qt.FocusPolicy.NoFocus), field)
 
 
 def labelled(label: str, field: QWidget) -> QWidget:

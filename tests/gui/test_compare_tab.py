@@ -148,3 +148,15 @@ def test_a_half_typed_name_is_dropped_when_the_table_changes_under_it(app, folds
     app.keys("Return")
     assert len(shown(folds.results.grid)) == 3
     assert "half" not in titles(folds.results.grid)
+
+
+def test_a_models_mean_has_its_working(app):
+    app.drop(TUMOURS)
+    tab = app.go("Compare")
+    app.switch(tab.tables, "Models")
+    app.click_cell(tab.table, 0, 0)
+    name, mean = shown(tab.table)[0][:2]
+    tab.table.customContextMenuRequested.emit(tab.table.rect().center())
+    app.menu(None, "Show the working")
+    page = app.dialog.pane.page.toPlainText()
+    assert name in page and mean in page

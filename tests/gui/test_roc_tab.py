@@ -266,3 +266,11 @@ def test_a_cap_too_small_to_be_shown_safe_says_so(app, roc, cap):
     app.choose(roc.point.rule, "FPR safely at most")
     app.enter(roc.point.share, cap)
     assert "No number of negatives can show" in roc.answer.text()
+
+
+def test_a_held_out_value_opens_its_own_working(app):
+    app.drop(TUMOURS)
+    app.choose(app.tab.point.rule, "FPR at most")
+    metrics = app.tab.point.metrics
+    app.click_cell(metrics, 0, titles(metrics).index("Held out"), double=True)
+    assert app.dialog.topics.currentText() == "Held-out values"

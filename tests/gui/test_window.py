@@ -79,6 +79,17 @@ def test_no_two_things_in_view_share_an_alt_key(app, name, path):
     assert [key for key, count in keys.items() if key and count > 1] == []
 
 
+@every_tab
+def test_every_alt_key_leads_to_a_control(app, name, path):
+    app.drop(path)
+    app.go(name)
+    labels = [one for one in app.window.findChildren(QLabel) if one.buddy() and one.isVisible()]
+    for label in labels:
+        if key := QKeySequence.mnemonic(label.text()).toString():
+            app.keys(key)
+            assert QApplication.focusWidget() is label.buddy(), label.text()
+
+
 def test_folded_options_are_worked_from_the_keyboard(app):
     app.drop(TUMOURS)
     [options] = [one for one in controls(app.tab) if getattr(one, "text", str)() == "Options"]

@@ -5,6 +5,7 @@ shows has to be what a computation from scratch gives.
 """
 
 import argparse
+import ctypes
 import gc
 import os
 import random
@@ -244,9 +245,24 @@ def holdings():
     return threading.active_count(), len(QApplication.allWidgets()), objects
 
 
-def resident_megabytes():
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+class HeapInfo(ctypes.Structure):
+    """glibc's struct mallinfo2."""
+
+    _fields_ = [
+        ("before", ctypes.c_size_t * 4),
+        ("mapped", ctypes.c_size_t),
+        ("between", ctypes.c_size_t * 2),
+        ("in_use", ctypes.c_size_t),
+        ("after", ctypes.c_size_t * 2),
+    ]
+
+
+def heap_megabytes():
+    """What Qt, numpy and Python hold. The process's size also counts what is free again."""
+    measure = ctypes.CDLL(None).mallinfo2
+    measure.restype = HeapInfo
+    heap = measure()
+    return (heap.mapped + heap.in_use) / 1e6
 
 
 def walk(folder, steps, seed):
@@ -282,7 +298,7 @@ def main():
             threads, widgets, objects = holdings()
             left = f"{threads} threads, {widgets} widgets and {objects:,} objects left"
             if sys.platform == "linux":
-                left += f", in {resident_megabytes():.0f} MB"
+                left += f", and {heap_megabytes():.0f} MB of heap in use"
             print(f"{done + steps:,} steps: {len(faults)} faults; {left}", flush=True)
     return bool(faults)
 
