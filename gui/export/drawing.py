@@ -91,8 +91,8 @@ def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF) -> None:
         view.scene().prepareForPaint()
         view.scene().render(painter, area, area)
     finally:
-        # At once: left to the garbage collector, pyqtgraph's items die in an order that crashes.
-        view.close()
+        # Whole and at once. Its close() would leave items to the garbage collector, which crashes
+        # if it frees them while the next view is being made.
         shiboken6.delete(view)
 
 

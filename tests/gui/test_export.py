@@ -11,6 +11,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor, QImage
 from PySide6.QtTest import QTest
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
+    QGraphicsItem,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -179,6 +181,17 @@ def test_cancel_stops_an_export_and_leaves_no_file(opened, monkeypatch, qtbot):
     QTest.keyClick(dialog, Qt.Key_Escape)
     qtbot.waitUntil(lambda: not drafts())
     assert opened.dialog is None and not list(opened.folder.glob("*decisions*"))
+
+
+def test_a_drawing_leaves_no_plot_item_for_the_garbage_collector():
+    def items():
+        return sum(isinstance(one, QGraphicsItem) for one in shiboken6.getAllValidWrappers())
+
+    chart = VIEWS["ROC"].chart(Scene(Field(samples.scored())))
+    gc.collect()
+    before = items()
+    drawing_of(chart, Look(600, 400))
+    assert items() == before
 
 
 def test_a_band_in_the_legend_does_not_tint_the_plot():
