@@ -121,8 +121,7 @@ def _build(reading: Reading, progress: Progress) -> None:
     if of_kind[Kind.SCORES]:
         plans.append(plan_of_lists(reading, of_kind[Kind.SCORES]))
     if plans:
-        progress("Pairing the rows", None)
-        build_predictions(reading, plans)
+        build_predictions(reading, plans, progress)
     elif reading.choices.positive is not None and reading.matrices:
         labels = next(iter(reading.matrices.values())).labels
         reading.positive = find_label(reading.choices.positive, labels)

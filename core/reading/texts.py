@@ -56,6 +56,13 @@ def unpacked(packed: Packed) -> Sequence[str]:
     return texts
 
 
+def end_to_end(parts: Sequence[Packed]) -> Packed:
+    """As numbers, since numpy holds the interpreter while it joins bytes."""
+    widest = max((part.dtype for part in parts), key=lambda dtype: dtype.itemsize)
+    words = [part.astype(widest, copy=False).view(np.uint64) for part in parts]
+    return np.concatenate(words).view(widest)
+
+
 def containing(texts: Sequence[str], mark: str) -> Mask:
     if isinstance(texts, ManyTexts):
         return np.strings.find(texts.packed, mark.encode()) >= 0

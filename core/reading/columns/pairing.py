@@ -10,7 +10,7 @@ from core.data import Integers
 from core.labels import label_key
 from core.reading.habits import MISSING
 from core.reading.table import Column
-from core.reading.texts import ManyTexts, distinct
+from core.reading.texts import ManyTexts, distinct, end_to_end
 
 _UNTIDY_ENDINGS = (b" ", b"\t", "\u00a0".encode(), b".0", b",0")
 _MISSING_AS_WRITTEN = [text.encode() for text in ("NaN", *MISSING, *map(str.upper, MISSING))]
@@ -49,7 +49,7 @@ def _packed_places(texts: list[Sequence[str]]) -> list[Integers] | None:
     packed = [own.packed for own in texts if isinstance(own, ManyTexts)]
     if len(packed) < len(texts):
         return None
-    every = np.concatenate(packed)
+    every = end_to_end(packed)
     untidy = [np.strings.endswith(every, ending).any() for ending in _UNTIDY_ENDINGS]
     if any(untidy) or np.strings.startswith(every, b" ").any():
         return None

@@ -135,7 +135,8 @@ def find_model_columns(plan: Plan, truth: Column) -> None:
         named = [column for column in named if len(set(column.labels.values())) == 1]
     settings = []
     if recurring or not (named or (ids and ids.named)):
-        settings = [c for c in free if _evenly_used(c) and _repeats(c, recurring, truth)]
+        others = [column for column in free if column not in named]
+        settings = [c for c in others if _evenly_used(c) and _repeats(c, recurring, truth)]
     # Names are taken first, and a setting only where it tells more models apart.
     stack: list[Column] = []
     for column in [*named, *sorted(settings, key=lambda column: column.numeric)]:

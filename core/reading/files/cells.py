@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from core.errors import InputError, Progress
@@ -26,7 +27,6 @@ from core.reading.files.storage import (
     NUMBERS,
     WIDE_TABLE_COLUMNS,
     Piece,
-    bytes_a_row,
     first_dtypes,
     joined,
     piece_of,
@@ -39,6 +39,8 @@ from core.text import counted, parse_number
 BLOCK_BYTES = 2 << 20
 WHOLE_BYTES = range(5 << 20, 1 << 30)
 CANCEL_SECONDS = 0.05
+# pandas holds the interpreter while it puts a column of texts together.
+_WHOLE_COLUMN_BYTES = 40 << 20
 # pandas has a fixed cost for each column of each block.
 _BLOCK_BYTES_PER_COLUMN = 8 << 10
 
@@ -129,14 +131,15 @@ def _checked(pieces: list[Piece | None]) -> list[Piece]:
 
 
 def _is_plain(body: Body, dtypes: list[str]) -> bool:
-    """Whether pandas can read the file whole: on all its cores, and in little memory."""
-    line_length = sum(len(cell) + 1 for cell in body.sample[-1])
-    rows = body.text.size // max(line_length, body.width)
+    """Whether pandas can read the file whole: on all its cores, and without stalling a window."""
+    last = body.sample[-20:]
+    rows = body.text.size * len(last) // sum(len(",".join(row)) + 1 for row in last)
+    widest_text = max((np.dtype(dtype).itemsize for dtype in dtypes if dtype), default=0)
     return (
         body.text.path is not None
         and body.text.size in WHOLE_BYTES
         and LONG_TEXTS not in dtypes
-        and rows * bytes_a_row(dtypes) < WHOLE_BYTES.stop
+        and rows * widest_text < _WHOLE_COLUMN_BYTES
         and body.first_line == len(body.above) + 1
         and all(len(row) <= body.width for row in body.above)
     )

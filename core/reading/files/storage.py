@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from core.data import Integers
 from core.errors import Progress
 from core.reading.habits import MISSING, PERHAPS_MISSING
-from core.reading.texts import MOST_LISTED, distinct, unpacked
+from core.reading.texts import MOST_LISTED, distinct, end_to_end, unpacked
 
 # Between these two are bytes of a fixed width, such as "S16", which pandas fills on all its cores.
 NUMBERS, LONG_TEXTS = "", "object"
@@ -57,10 +57,6 @@ def roomier(dtype: str) -> str:
     return "S32" if dtype == NUMBERS else LONG_TEXTS
 
 
-def bytes_a_row(dtypes: Sequence[str]) -> int:
-    return sum(np.dtype(dtype or float).itemsize for dtype in dtypes)
-
-
 def piece_of(cells: NDArray[Any], dtype: str) -> Piece | None:
     """None where the cells do not fit the dtype."""
     if dtype == NUMBERS:
@@ -96,7 +92,8 @@ def joined(pieces: list[Piece], progress: Progress) -> tuple[NDArray[Any], Seque
     places: Integers
     places, texts = np.arange(len(own_texts[0])), own_texts[0]
     if len(pieces) > 1:
-        places, texts = distinct(np.concatenate(own_texts))
+        places, texts = distinct(end_to_end(own_texts))
+        progress("Reading", None)
     first = values[0][:_JUDGED_ROWS]
     if len(texts) <= MOST_LISTED and len(np.unique(first)) <= max(len(first) // 2, 30):
         # Texts that recur are sorted, so that a feature's levels do not hang on the rows' order.

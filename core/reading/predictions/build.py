@@ -1,11 +1,12 @@
 """Builds Predictions from planned tables: every model on the same rows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from core.data import Integers, Mask, Model, Predictions
-from core.errors import InputError
+from core.errors import InputError, Progress
 from core.reading.choices import Origin, Plan, Reading, Role
 from core.reading.columns.class_columns import sampled_keys
 from core.reading.columns.vocabulary import Vocabulary
@@ -20,11 +21,13 @@ from core.reading.predictions.parts import Part, line_up, parts_of
 from core.reading.table import Column
 from core.text import counted, listed, quoted
 
+_STAGE = "Pairing the rows"
 # Each row's class number, for every column of classes.
 _Encoded = dict[Column, Integers]
 
 
-def build_predictions(reading: Reading, plans: list[Plan]) -> None:
+def build_predictions(reading: Reading, plans: list[Plan], progress: Progress) -> None:
+    progress(_STAGE, None)
     parts = parts_of(reading, plans)
     vocabulary = _vocabulary(parts)
     reading.notes += vocabulary.notes
@@ -36,7 +39,8 @@ def build_predictions(reading: Reading, plans: list[Plan]) -> None:
     encoded = {column: vocabulary.encode(column) for column in labelled}
     if len(parts) > 1:
         line_up(reading, parts, [part.of(encoded[part.truth]) for part in parts])
-    _drop_incomplete(reading, parts, encoded)
+    _drop_incomplete(reading, parts, encoded, progress)
+    progress(_STAGE, None)
 
     truth = parts[0].of(encoded[parts[0].truth])
     models = tuple(
@@ -132,21 +136,24 @@ def _marks_outliers(predicted: Column, truth: Column) -> bool:
     return bool((marked & positive).mean() > marked.mean() * positive.mean())
 
 
-def _gaps(part: Part, encoded: _Encoded) -> list[tuple[Column, Mask]]:
+def _gaps(part: Part, encoded: _Encoded) -> Iterator[tuple[Column, Mask]]:
     """For each column that a row needs, the rows that lack it."""
-    labelled = [part.truth, *part.columns(Role.PREDICTED)]
-    scores = {column: part.plan.table.numbers(column) for column in part.columns(Role.SCORE)}
-    return [
-        *((column, part.of(encoded[column]) < 0) for column in labelled),
-        *((own, np.isnan(part.of(scores[own]))) for own in scores if not own.all_finite),
-        *((column, column.blank(part.selection)) for column in fold_columns(part.plan)),
-    ]
+    for column in (part.truth, *part.columns(Role.PREDICTED)):
+        yield column, part.of(encoded[column]) < 0
+    for column in part.columns(Role.SCORE):
+        scores = part.plan.table.numbers(column)
+        yield column, np.zeros(0, bool) if column.all_finite else np.isnan(part.of(scores))
+    for column in fold_columns(part.plan):
+        yield column, column.blank(part.selection)
 
 
-def _drop_incomplete(reading: Reading, parts: list[Part], encoded: _Encoded) -> None:
+def _drop_incomplete(
+    reading: Reading, parts: list[Part], encoded: _Encoded, progress: Progress
+) -> None:
     dropped = np.zeros(parts[0].size, dtype=bool)
     for part in parts:
         for column, gap in _gaps(part, encoded):
+            progress(_STAGE, None)
             if not gap.any():
                 continue
             if gap.all() or (column in fold_columns(part.plan) and gap.mean() > 0.5):
