@@ -10,7 +10,7 @@ def cautious_overlap(test_over_train: float, splits: float, repeated: bool) -> f
     """What stands in for test over training size, so that the test holds for unstable learners.
 
     Nadeau and Bengio's ratio r allows for the test rows. A learner that picks among near ties, as
-    a tree does, also changes its mind when a few rows leave, and that fades only as the root of r.
+    a stump does, also changes its mind when a few rows leave, and that fades only as the root of r.
     From r = 1/2 (three folds) up, r itself is enough. docs/methods.md has the simulations.
     """
     if splits <= _MOST_PLAIN_FOLDS and not repeated:

@@ -119,10 +119,6 @@ class Curve:
         return float(self.steps.auc())
 
     @cached_property
-    def average_precision(self) -> float:
-        return float(self.steps.average_precision())
-
-    @cached_property
     def auc_variance(self) -> float | None:
         """DeLong's variance, from how each case places among the other class."""
         if self.p < 2 or self.n < 2:

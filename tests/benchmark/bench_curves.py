@@ -35,7 +35,7 @@ def scored(rows, models=1):
 
 def _our_areas(truth, scores):
     curve = Curve.of(Score(scores), truth)
-    return curve.auc, curve.average_precision, curve.eer
+    return curve.auc, curve.steps.average_precision(), curve.eer
 
 
 def _against_scikit_learn():

@@ -26,7 +26,7 @@ def test_s07_the_lectures_curve():
     assert curve.auc == 0.68
     assert curve.auc_variance == approx(0.016133333333333333)
     assert curve.auc_value().interval == approx((0.4310511385032423, 0.9289488614967578))
-    assert curve.average_precision == approx(0.7357475805927818)
+    assert curve.steps.average_precision() == approx(0.7357475805927818)
     assert (curve.eer, curve.eer_threshold) == (0.4, 0.505)
     assert Hull.of(curve).eer == approx(0.32857142857142857)
 
@@ -41,7 +41,7 @@ def test_f09_tiny_scores_are_not_merged_and_ties_move_together():
 
 
 def test_f12_a_constant_score_has_the_prevalence_as_average_precision():
-    assert curve_of([0.5], [0.5] * 9).average_precision == approx(0.1)
+    assert curve_of([0.5], [0.5] * 9).steps.average_precision() == approx(0.1)
 
 
 def test_f16_eer_lies_on_the_polyline_between_two_points():
@@ -76,7 +76,7 @@ def test_eer_and_average_precision_match_a_walk_along_the_curve(positives, negat
     curve, p, n = curve_of(positives, negatives), len(positives), len(negatives)
     points = every_point(positives, negatives)
     steps = [(tp - before[1]) * tp / (tp + fp) for before, (_, tp, fp) in pairwise(points)]
-    assert curve.average_precision == approx(sum(steps) / p)
+    assert curve.steps.average_precision() == approx(sum(steps) / p)
     excess = {at: Fraction(fp, n) + Fraction(tp, p) - 1 for at, tp, fp in points}
     eer = np.interp(0, list(map(float, excess.values())), [fp / n for _, _, fp in points])
     assert (curve.eer, float(curve.steps.eer())) == approx((eer, eer))
@@ -103,7 +103,7 @@ def _sample(rows, places=16):
 def test_areas_and_losses_match_scikit_learn(places):
     truth, scores, curve = _sample(3000, places)
     assert curve.auc == approx(metrics.roc_auc_score(truth, scores))
-    assert curve.average_precision == approx(metrics.average_precision_score(truth, scores))
+    assert curve.steps.average_precision() == approx(metrics.average_precision_score(truth, scores))
     weighted = metrics.average_precision_score(truth, scores, sample_weight=np.where(truth, 1, 7))
     assert curve.steps.average_precision(7) == approx(weighted)
     partial = standardised(curve.steps.partial_auc(0, 0.13), 0, 0.13)
