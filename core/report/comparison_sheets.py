@@ -83,7 +83,9 @@ def ranking_sheet(verdict: Verdict) -> Sheet:
             cells.append(number_cell(float(ranks[model]), _rank))
         return [*cells, Cell(str(beats[name]), beats[name])]
 
-    values = [verdict.metric] if ranks is None else [f"Mean {verdict.metric}".strip(), "Mean rank"]
+    is_a_mean = verdict.metric.lower().startswith("mean ")
+    mean = verdict.metric if is_a_mean else f"Mean {verdict.metric}".strip()
+    values = [verdict.metric] if ranks is None else [mean, "Mean rank"]
     return Sheet("Models", ["Model", *values, "Models beaten"], [row(m) for m in verdict.order])
 
 

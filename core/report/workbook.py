@@ -59,8 +59,8 @@ class _Book:
         key = (line, strong, right, places)
         if key not in self._styles:
             # Left to right, or a sentence that opens with a Hebrew name would be turned round.
-            look = {"bold": strong, "align": "right" if right else "left", "reading_order": 1}
-            look |= _LOOKS[line]
+            side = {"align": "right" if right else "left", "reading_order": 1}
+            look = {"bold": strong, **side, **_LOOKS[line]}
             if places:
                 look["num_format"] = "0." + "0" * places
             self._styles[key] = self.book.add_format(look)

@@ -120,6 +120,11 @@ def test_tables_and_figures_are_numbered_through_the_whole_report():
         assert len(numbers) > 8 and numbers == list(range(1, len(numbers) + 1))
 
 
+def test_the_mean_of_a_mean_cost_is_named_once():
+    said = text(replace(samples.scored(), comparison=Settings(metric="mean_cost")))
+    assert "Model Mean cost Mean rank" in said
+
+
 def test_methods_name_the_intervals_that_are_used():
     said = text(samples.scored(), Section.METHODS)
     assert "log-odds scale" in said and "percentile" not in said

@@ -117,7 +117,8 @@ def _steps(
 def _matrix_steps(
     key: str, one: Assessment, groups: list[Integers], progress: Progress
 ) -> tuple[list[str], list[list[Cell]]]:
-    decisions, steps = fair_decisions(one, [], progress), []
+    decisions = fair_decisions(one, [], progress)
+    steps: list[list[Cell]] = []
     for rows in groups:
         progress("Measuring each fold", len(steps) / len(groups))
         tally = fold_tally(one, decisions, rows)
