@@ -103,7 +103,7 @@ def _build(reading: Reading, progress: Progress) -> None:
             # A project keeps only the hash of such a file, and takes it on the UI thread.
             source.digest.finish()
         if plan.kind is Kind.COSTS:
-            reading.costs = read_costs(plan, source.transposed)
+            reading.costs = read_costs(plan, source)
         elif plan.kind is Kind.MATRIX:
             for name, matrix in read_confusions(plan, source.transposed).items():
                 reading.matrices[unused_name(name, reading.matrices)] = matrix

@@ -74,3 +74,9 @@ def test_rows_with_no_class_are_left_out():
     reading = settled(replace(table, kind=Kind.DATASET))
     assert cells(reading.dataset) == {"x": [1, 3, 4], "colour": ["Red", "Blue", "Red"]}
     assert reading.all_notes == ["table: left out 1 row with no class (line 3)."]
+
+
+def test_a_point_in_an_arff_file_is_always_decimal():
+    header = "@relation x\n@attribute a real\n@attribute c {p,n}\n@data\n"
+    [feature] = settled(header + "523,p\n1.076,n\n" * 3).dataset.features
+    assert feature.values.tolist() == [523, 1.076] * 3

@@ -181,3 +181,10 @@ def test_costs_with_their_labels_on_the_right():
 def test_figures_beside_results_are_no_models(header):
     rows = "iris,0.95,0.01,0.93,0.02\nwine,0.91,0.02,0.97,0.03\nzoo,0.8,0.05,0.7,0.04\n"
     assert settled(f"Dataset,{header}\n{rows}", higher_is_better=True).results.models == ("A", "B")
+
+
+@pytest.mark.parametrize("cost", ["1.500", "1,500"])
+def test_a_cost_that_may_be_in_thousands(cost):
+    assert "may be in thousands" in str(read(f"cost;a;b\na;0;{cost}\nb;200;0\n").error)
+    assert settled(f"cost;a;b\na;0;{cost}0\nb;200;0\n").costs.values[0, 1] == 1.5
+    assert settled("cost,a,b\na,0,1.125\nb,200,0\n").costs.values[0, 1] == 1.125

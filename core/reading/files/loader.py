@@ -116,7 +116,7 @@ def _cut(text: Text, name: str, format: Format, progress: Progress) -> Table:
     if arff.is_arff(lines):
         header_row, declared = arff.declarations(text.lines(), name)
         text = Text.of_rows(arff.rows(text.lines(), name), progress)
-        format = replace(format, separator="\t", header_row=header_row)
+        format = replace(format, separator="\t", decimal=".", header_row=header_row)
     elif _MARKUP.match("".join(lines)):
         raise InputError("This is JSON, XML or HTML, not a table. Save it as CSV.", file=name)
     elif typeset.printed_matrix(lines):

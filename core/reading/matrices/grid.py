@@ -10,9 +10,10 @@ from core.data import Floats
 from core.errors import InputError
 from core.labels import default_labels, label_key, synonyms, tidy_label
 from core.metrics.confusion import Confusion, Costs, parse_cost, parse_count
-from core.reading.choices import Kind, Plan, Role
+from core.reading.choices import Kind, Plan, Role, Source
 from core.reading.habits import is_metric, is_summary, mentions, only_says
 from core.reading.matrices.lists import OUTCOMES, outcome_table, read_outcomes, read_pairs
+from core.reading.numbers import among_hundreds, decimal_votes, unsure_marks
 from core.reading.table import Table
 from core.text import counted, listed, quoted
 
@@ -245,10 +246,22 @@ def _read_confusion(plan: Plan, transposed: bool | None) -> Confusion:
     return Confusion(labels, cells.astype(np.int64))
 
 
-def read_costs(plan: Plan, transposed: bool | None) -> Costs:
+def read_costs(plan: Plan, source: Source) -> Costs:
     """Costs under the file's own labels; with none, `labels` is empty."""
     decimal = plan.table.format.decimal or ""
-    return Costs(*_read(plan, transposed, lambda text: parse_cost(text, decimal)))
+    if not source.format.decimal:
+        _check_marks(plan)
+    return Costs(*_read(plan, source.transposed, lambda text: parse_cost(text, decimal)))
+
+
+def _check_marks(plan: Plan) -> None:
+    """Beside a cost of 200, one of 1.500 may be in thousands, whichever column it is in."""
+    table = plan.table
+    cells = [text.strip() for column in table.columns for text in column.texts or ()]
+    # A workbook has no separator, and in a plain CSV a point is a decimal mark.
+    unsure = [cell for cell in unsure_marks(cells) if "," in cell or table.format.separator != ","]
+    if unsure and table.format.separator and among_hundreds(cells) and not decimal_votes(cells):
+        raise plan.error(f"{unsure[0]} may be in thousands. Write it with no mark, or 4 decimals.")
 
 
 def fit_costs(costs: Costs, labels: tuple[str, ...], ordered: bool) -> Floats:
