@@ -131,9 +131,12 @@ def shortened(name: str, most: int = 32) -> str:
     return f"{name[: most - end - 1].rstrip()}…{name[-end:].lstrip()}"
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def quoted(text: str, most: int = 60) -> str:
-    one_line = " ".join(text.split())
-    return f'"{shortened(one_line, most)}"'
+    return f'"{shortened(one_line(text), most)}"'
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

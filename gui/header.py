@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis.sentences import data_summary
-from core.charts.chart import shortened
 from core.edits.data import with_only_shown, with_positive, with_shown
 from core.project import Project
-from core.text import counted
+from core.text import counted, shortened
 from gui import theme
 from gui.desk import Desk
 from gui.widgets.controls import Choice, button, menu_button

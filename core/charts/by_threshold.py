@@ -21,7 +21,6 @@ from core.charts.chart import (
     guide,
     padded,
     segments,
-    shortened,
 )
 from core.charts.scene import Scene, point_of
 from core.curves.calibration import calibration_bins
@@ -29,7 +28,7 @@ from core.curves.curve import Curve
 from core.curves.traces import Points, Quantity, Trace, histograms
 from core.data import Floats
 from core.errors import InputError
-from core.text import counted, fixed, percent, quoted
+from core.text import counted, fixed, percent, quoted, shortened
 
 _METRICS: dict[str, Quantity] = {
     "TPR (recall)": Points.tpr,

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 from core.curves.traces import Trace
 from core.data import Floats, Integers
 from core.project import Project
-from core.text import shortened as shortened
 
 # The styles of right and wrong outcomes, where no model's colour is meant.
 RIGHT, WRONG = 0, 1

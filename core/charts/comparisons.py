@@ -16,7 +16,6 @@ from core.charts.chart import (
     Weight,
     guide,
     padded,
-    shortened,
     style_of,
 )
 from core.comparison.settings import BLOCK_NOUNS, TEST_NAMES, Test
@@ -24,7 +23,7 @@ from core.comparison.verdict import Level, Pair, Verdict
 from core.data import Design, Floats
 from core.errors import InputError
 from core.project import Project
-from core.text import amount, fixed, percent
+from core.text import amount, fixed, percent, shortened
 
 _MOST_BLOCKS = 300
 _MOST_PAIRS = 15

@@ -16,14 +16,13 @@ from core.charts.chart import (
     Weight,
     guide,
     padded,
-    shortened,
 )
 from core.charts.scene import Scene
 from core.curves.hull import Hull
 from core.curves.traces import Trace
 from core.data import Floats
 from core.errors import InputError
-from core.text import amount
+from core.text import amount, shortened
 
 _MOST_BREAK_EVENS = 8
 _ONE_CLASS_FOR_ALL = Hull(np.array([0.0, 1.0]), np.array([0.0, 1.0]), np.full(2, math.nan))

@@ -20,14 +20,13 @@ from core.charts.chart import (
     guide,
     padded,
     segments,
-    shortened,
 )
 from core.data import Floats
 from core.experiment.names import REMEDIES
 from core.experiment.results import CostSweep
 from core.experiment.setup import Learner
 from core.experiment.split_map import Part, SplitMap
-from core.text import amount, fixed, percent
+from core.text import amount, fixed, percent, shortened
 
 if TYPE_CHECKING:
     from core.experiment.scatter import Scatter

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.charts.chart import RIGHT, WRONG, Axis, Chart, Heat, shortened
+from core.charts.chart import RIGHT, WRONG, Axis, Chart, Heat
 from core.data import Floats, Integers
 from core.metrics.confusion import Confusion
-from core.text import UNDEFINED, amount, percent
+from core.text import UNDEFINED, amount, percent, shortened
 
 # A figure of more classes than this labels only some of them.
 _MOST_TICKS = 30

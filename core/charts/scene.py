@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from core.analysis.contenders import Contender, Field
-from core.charts.chart import Weight, shortened, style_of
+from core.charts.chart import Weight, style_of
 from core.curves.curve import Curve
 from core.curves.traces import PIXELS, Points, Quantity, Trace, Window, trace
 from core.errors import InputError
-from core.text import percent, quoted
+from core.text import percent, quoted, shortened
 
 # Past this many curves, those that are not in focus are drawn thin, and less finely.
 _FEW_CURVES = 8

@@ -20,14 +20,13 @@ from core.charts.chart import (
     Weight,
     guide,
     padded,
-    shortened,
 )
 from core.charts.scene import Scene, point_of
 from core.curves.hull import outer_hull
 from core.curves.rules import RuleKind
 from core.curves.traces import Points, Quantity, Trace, deviate
 from core.errors import InputError
-from core.text import fixed, percent, quoted
+from core.text import fixed, percent, quoted, shortened
 
 _DET_TICKS = (1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95, 0.99)
 _LEGEND_NAMES = {"auc": "AUC", "average_precision": "AP", "eer": "EER"}

@@ -7,8 +7,9 @@ from typing import Any
 from core.comparison.settings import Test
 from core.curves.rules import parse_rule
 from core.data import Design, Results
-from core.edits.data import with_matrices, with_rule
+from core.edits.data import with_matrices
 from core.edits.matrices import with_cost_ratio
+from core.edits.point import with_rule
 from core.edits.results import with_settings
 from core.errors import InputError
 from core.project import Project

@@ -1,18 +1,17 @@
-"""Edits of what is open: the reading, its models, the positive class and the operating point."""
+"""Edits of what is open: the reading, its models, their names and the positive class."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from core.comparison.settings import Settings
-from core.curves.rules import Rule, RuleKind
 from core.data import Floats
 from core.errors import InputError
 from core.labels import conventional_positive
 from core.metrics.confusion import Confusion
 from core.project import InputFile, Project
 from core.reading.choices import Kind, Reading
-from core.text import quoted, unused_name
+from core.text import one_line, quoted, unused_name
 
 T = TypeVar("T")
 _OF_MATRICES = (Kind.MATRIX, Kind.COSTS)
@@ -156,17 +155,6 @@ def with_only_shown(project: Project, names: Collection[str]) -> Project:
     return replace(project, hidden=frozenset(project.names).difference(names))
 
 
-def with_rule(project: Project, rule: Rule) -> Project:
-    return replace(project, rule=rule, thresholds={})
-
-
-def with_threshold(project: Project, name: str, threshold: float) -> Project:
-    """Moves one model's threshold, or everyone's where the rule is one threshold for all."""
-    if project.rule.kind is RuleKind.THRESHOLD:
-        return replace(project, rule=Rule(RuleKind.THRESHOLD, threshold), focus=name)
-    return replace(project, thresholds={**project.thresholds, name: threshold}, focus=name)
-
-
 def with_reversed(project: Project, name: str) -> Project:
     """Reads a model's scores from the other end."""
     if project.predictions is None:
@@ -185,7 +173,7 @@ def with_reversed(project: Project, name: str) -> Project:
 
 
 def checked_name(name: str, taken: list[str] | tuple[str, ...]) -> str:
-    name = " ".join(name.split())
+    name = one_line(name)
     if not name:
         raise InputError("A name cannot be empty.")
     if name.casefold() in (other.casefold() for other in taken):

@@ -1,14 +1,24 @@
-"""Edits of the operating point: the rule, thresholds set by hand, and the direction of scores."""
+"""Edits of the operating point: the rule, and thresholds set by hand."""
 
 from dataclasses import replace
 
 from core.analysis.contenders import Contender
 from core.curves.rules import Rule, RuleKind
-from core.edits.data import with_rule
 from core.project import Project
 
 _USUAL_SHARES = {RuleKind.TPR: 0.9, RuleKind.PRECISION: 0.8}
 _USUAL_CAP = 0.1
+
+
+def with_rule(project: Project, rule: Rule) -> Project:
+    return replace(project, rule=rule, thresholds={})
+
+
+def with_threshold(project: Project, name: str, threshold: float) -> Project:
+    """Moves one model's threshold, or everyone's where the rule is one threshold for all."""
+    if project.rule.kind is RuleKind.THRESHOLD:
+        return replace(project, rule=Rule(RuleKind.THRESHOLD, threshold), focus=name)
+    return replace(project, thresholds={**project.thresholds, name: threshold}, focus=name)
 
 
 def with_rule_kind(project: Project, kind: RuleKind, shown: Contender) -> Project:

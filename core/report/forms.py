@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 
 from core.report.latex import as_latex
-from core.report.sheet import Cell, Sheet, one_line
-from core.text import UNDEFINED
+from core.report.sheet import Cell, Sheet
+from core.text import UNDEFINED, one_line
 
 
 def as_text(sheet: Sheet) -> str:

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-from core.report.sheet import one_line, with_minus_signs
-from core.text import UNDEFINED
+from core.report.sheet import with_minus_signs
+from core.text import UNDEFINED, one_line
 
 _MATHS = {
     **{"−": "-", "±": r"\pm", "×": r"\times", "≤": r"\leq", "≥": r"\geq", "≈": r"\approx"},

@@ -81,10 +81,6 @@ class Sheet:
         return [self.is_numeric(column) for column in range(len(self.headers))]
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def with_minus_signs(text: str) -> str:
     """For print, in which a hyphen before a number is too short to be seen."""
     return _HYPHEN_AS_MINUS.sub("−", text)

@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from core.analysis.sentences import class_balance
-from core.charts.chart import shortened
 from core.edits import readings
 from core.errors import InputError
 from core.reading.choices import ROLES_OF_KIND, Kind, Plan, Reading, Role
-from core.text import counted, listed
+from core.text import counted, listed, shortened
 from gui import theme
 from gui.dialogs.format_form import FormatForm
 from gui.jobs import Jobs

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit
 
 from core.errors import InputError, Progress
 from core.saving import names
@@ -55,7 +55,6 @@ class ExportDialog(QDialog):
 
     def lay_out(self, options: QLayout) -> None:
         self._options = boxed(options)
-        self.lead_label_to(self.destination, self.name)
         activity = Activity(self.jobs)
         activity.cancel_button.hide()
         foot = row(activity, None, self.buttons)
@@ -64,12 +63,6 @@ class ExportDialog(QDialog):
         )
         self._save.setDefault(True)
         self._save.setFocus()
-
-    def lead_label_to(self, box: QWidget, field: QWidget) -> None:
-        """The label of a box of several controls gives the keyboard to this one."""
-        for label in self._options.findChildren(QLabel):
-            if label.buddy() is box:
-                label.setBuddy(field)
 
     @property
     def _folder(self) -> Path:

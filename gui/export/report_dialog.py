@@ -53,8 +53,6 @@ class ReportDialog(ExportDialog):
         )
         options.setVerticalSpacing(12)
         self.lay_out(options)
-        if self.sections:
-            self.lead_label_to(self._sections, next(iter(self.sections.values())))
         self.setMinimumWidth(theme.em(self, 34))
         for own, choice in self.forms.items():
             choice.toggled.connect(partial(self._choose, own))

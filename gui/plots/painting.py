@@ -20,6 +20,7 @@ from gui.widgets.swatch import draw_mark, line_pen
 _WIDTHS = {Weight.FAINT: 1.0, Weight.THIN: 1.0, Weight.NORMAL: 1.7, Weight.BOLD: 2.6}
 # Qt's time to stroke a wide path grows much faster than its length, so long ones go in pieces.
 _PIECE = 48
+_SHADES = 32
 
 
 @dataclass(frozen=True)
@@ -174,9 +175,13 @@ def _heat(painter: QPainter, frame: Frame, ink: Ink, heat: Heat) -> None:
 def _image(ink: Ink, heat: Heat) -> QImage:
     """A pixel a cell, where cells are too small for text."""
     styles = range(int(heat.styles.max()) + 1)
-    shades = np.array([[ink.heat(s, n / 31).rgb() for n in range(32)] for s in styles], np.uint32)
-    pixels = shades[heat.styles, np.round(heat.strengths * 31).astype(np.intp)]
-    return QImage(pixels.tobytes(), len(pixels), len(pixels), QImage.Format.Format_RGB32).copy()
+    shades = [ink.heat(style, step / (_SHADES - 1)) for style in styles for step in range(_SHADES)]
+    steps = np.rint(heat.strengths * (_SHADES - 1)).astype(np.uint8)
+    pixels, side = heat.styles.astype(np.uint8) * _SHADES + steps, len(steps)
+    # A byte a pixel: a million full colours take too long to pack into a figure.
+    image = QImage(pixels.tobytes(), side, side, side, QImage.Format.Format_Indexed8).copy()
+    image.setColorTable([shade.rgb() for shade in shades])
+    return image
 
 
 def paint_key(painter: QPainter, ink: Ink, layer: Line | Marks | Area, box: QRectF) -> None:

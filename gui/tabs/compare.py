@@ -158,9 +158,8 @@ class CompareTab(Tab[Compared]):
         if findings and view == TESTS:
             self.offer_working(menu, *self._topic(findings))
         elif findings and view == MODELS and findings.is_by_fold:
-            self.offer_working(
-                menu, "by_fold", self.table.sheet.rows[self.table.current_row or 0][0].text
-            )
+            model = self.table.sheet.rows[self.table.current_row or 0][0].text
+            self.offer_working(menu, "by_fold", model)
 
     def _copy_table(self, form: str) -> None:
         if self._findings:

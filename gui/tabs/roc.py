@@ -11,7 +11,8 @@ from core.analysis.contenders import Field
 from core.charts.chart import Chart
 from core.charts.scene import Extras, Scene, readout
 from core.charts.views import VIEWS
-from core.edits.data import with_reversed, with_threshold
+from core.edits.data import with_reversed
+from core.edits.point import with_threshold
 from core.edits.typed import typed_range
 from core.errors import Progress
 from core.project import Project

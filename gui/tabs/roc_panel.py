@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 from core.analysis.contenders import Contender
 from core.charts.matrices import confusion_heat
 from core.curves.rules import RULE_WORDS, Rule, RuleKind
-from core.edits.data import with_rule, with_threshold
 from core.edits.matrices import with_cost_ratio
-from core.edits.point import with_rule_kind
+from core.edits.point import with_rule, with_rule_kind, with_threshold
 from core.edits.typed import typed_number, typed_share
 from core.metrics.table import Tally
 from core.project import Project
@@ -70,10 +69,9 @@ class PointPanel(QWidget):
 
     @property
     def _topic(self) -> tuple[str, str]:
-        held_out = self.metrics.currentIndex().column() == _HELD_OUT_COLUMN
-        return "held_out" if held_out else POINT_KEYS[
-            self.metrics.current_row or 0
-        ], self.model.value
+        if self.metrics.currentIndex().column() == _HELD_OUT_COLUMN:
+            return "held_out", self.model.value
+        return POINT_KEYS[self.metrics.current_row or 0], self.model.value
 
     def _show_working(self) -> None:
         of_curve = self.metrics.current_row is None and self._one is not None and self._one.curve

@@ -17,7 +17,8 @@ from core.analysis.points import assessments
 from core.analysis.uncertainty import FPR_GRID, band, cap_check, fold_curves, held_out_tally
 from core.curves.rules import Stakes, choose_threshold
 from core.data import Model
-from core.edits.data import with_positive, with_reversed, with_threshold
+from core.edits.data import with_positive, with_reversed
+from core.edits.point import with_threshold
 from core.metrics.confusion import Confusion, Costs
 from core.report.curve_sheets import models_sheet, point_sheet
 from tests.analysis.projects import (

@@ -12,7 +12,7 @@ from core.analysis.contenders import Field
 from core.curves.bootstrap import Bins
 from core.curves.curve import Curve
 from core.data import Score
-from core.edits.data import with_threshold
+from core.edits.point import with_threshold
 from core.report.curve_sheets import models_sheet, point_sheet
 from tests.analysis.projects import class_probabilities, probabilities, project_of
 from tests.benchmark.timing import FRAME, Row, best_of, seconds

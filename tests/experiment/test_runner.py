@@ -14,7 +14,8 @@ from core.analysis.verdicts import verdict_of
 from core.charts.experiment import experiment_charts
 from core.comparison import settings
 from core.data import Design
-from core.edits.data import renamed, with_threshold
+from core.edits.data import renamed
+from core.edits.point import with_threshold
 from core.errors import Cancelled, InputError
 from core.experiment import checks, fold, learners
 from core.experiment.setup import Learner, Remedy, Setup, Validation

@@ -10,7 +10,7 @@ import pytest
 import shiboken6
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from core.edits.data import with_threshold
+from core.edits.point import with_threshold
 from core.saving.project_file import open_project, save_project
 from gui import recent
 from gui.app import new_window

@@ -15,7 +15,7 @@ from core.charts.views import VIEWS as ROC_VIEWS
 from core.comparison.settings import Test
 from core.curves.rules import parse_rule
 from core.data import Design
-from core.edits import data, experiment, matrices, results
+from core.edits import data, experiment, matrices, point, results
 from core.errors import InputError, Progress
 from core.experiment.setup import Learner, Remedy, Scheme
 from core.labels import default_labels, find_label, label_key
@@ -28,7 +28,7 @@ from core.text import listed, quoted
 
 TABS = ("data", "matrix", "roc", "compare", "experiment")
 VIEWS = (
-    *("side by side", "per class"),
+    *("side by side", "mix-ups", "per class"),
     *(name.lower() for name in ROC_VIEWS),
     *("table", "paired", "differences", "ranks"),
     *("result", "splits", "resampling", ".632 estimate", "learning curve", "cost sweep"),
@@ -175,7 +175,7 @@ def _focus(entry: Entry) -> Fact:
 def _rule(entry: Entry) -> Fact:
     rule = parse_rule(entry.text())
     return _of_project(
-        lambda p: p.rule == rule and not p.thresholds, lambda p: data.with_rule(p, rule)
+        lambda p: p.rule == rule and not p.thresholds, lambda p: point.with_rule(p, rule)
     )
 
 
@@ -191,7 +191,7 @@ def _threshold(entry: Entry) -> Fact:
         one = Field(project).focus
         if one is None or one.curve is None:
             raise InputError("A threshold needs a model with scores.")
-        return data.with_threshold(project, one.name, threshold)
+        return point.with_threshold(project, one.name, threshold)
 
     return _of_project(holds, make)
 
