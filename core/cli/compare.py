@@ -49,7 +49,8 @@ def _pair_json(pair: Pair) -> dict[str, Any]:
         "difference": pair.difference,
         "estimate": estimate,
         "interval": interval,
-        "better": pair.better,
+        # Scripts rely on this being the deciding test's answer. `level` has the further caution.
+        "better": pair.favoured() if pair.doubted else pair.better,
         "level": pair.level,
         "p_adjusted": pair.p_adjusted(),
         "p_cautious": pair.p_cautious,

@@ -212,6 +212,13 @@ def test_the_flags_of_compare(flags, deciding, better):
     assert "(decides)" in text(f"compare {flags}")
 
 
+def test_better_is_the_deciding_tests_answer_and_level_is_the_headlines():
+    flags = "--lower-is-better --design repeated --test-over-train 1/99 --alpha 0.03"
+    (pair,) = document(f"compare errors.csv {flags}")["pairs"]
+    assert pair["p_adjusted"] <= 0.03 < pair["p_cautious"]
+    assert (pair["better"], pair["level"]) == ("C1", "suggestive")
+
+
 def test_a_table_or_paragraph_is_printed_alone_and_what_it_leaves_out_is_still_said():
     assert text("compare errors.csv --lower-is-better --methods").startswith("2 models were")
     finished = foldwise("compare", "gap.csv", "--lower-is-better", "--table", "markdown")
