@@ -15,7 +15,7 @@ T = TypeVar("T")
 # Work that ends within this many seconds is shown at once, with no frame between.
 _PATIENCE = 0.012
 _POLL_MS = 10
-_REST_EVERY = 0.02
+_REST_EVERY = 0.01
 
 
 @dataclass(eq=False)

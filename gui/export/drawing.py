@@ -91,9 +91,11 @@ def _plot(painter: QPainter, chart: Chart, font: QFont, area: QRectF) -> None:
         view.scene().prepareForPaint()
         view.scene().render(painter, area, area)
     finally:
-        # Whole and at once. Its close() would leave items to the garbage collector, which crashes
-        # if it frees them while the next view is being made.
+        # At once, with the menu that has no parent. close() would leave items to the garbage
+        # collector, which crashes if it frees them while the next view is being made.
+        menu = view.plotItem.ctrlMenu
         shiboken6.delete(view)
+        shiboken6.delete(menu)
 
 
 def _ready_for_print(axis: AxisItem) -> None:

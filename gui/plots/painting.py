@@ -94,10 +94,19 @@ def _visible_runs(x: Floats, y: Floats, rect: QRectF) -> Iterator[tuple[Floats, 
         yield across, down
 
 
+def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Both ends, and of the points that follow one another within half a pixel, the first."""
+    across, down = np.floor(2 * x), np.floor(2 * y)
+    kept = np.append(True, (across[1:] != across[:-1]) | (down[1:] != down[:-1]))
+    kept[-1] = True
+    return x[kept], y[kept]
+
+
 def _line(painter: QPainter, frame: Frame, ink: Ink, line: Line) -> None:
     x, y = frame.pixels(line.x, line.y)
     if len(x) < 2:
         return
+    x, y = thinned(x, y)
     width, opacity = _WIDTHS[line.weight], 0.4 if line.weight is Weight.FAINT else 1.0
     pen = line_pen(ink, line.style, width, line.dashed, opacity)
     for across, down in _visible_runs(x, y, frame.rect.adjusted(-8, -8, 8, 8)):
