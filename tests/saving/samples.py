@@ -15,6 +15,7 @@ from core.data import Design, Memo
 from core.edits import data as edits
 from core.edits.experiment import with_experiment
 from core.edits.matrices import with_cost_ratio
+from core.edits.point import with_rule
 from core.errors import InputError
 from core.experiment.setup import Learner, Remedy, Scheme, Setup, Validation
 from core.metrics.confusion import Confusion
@@ -110,7 +111,7 @@ def scored(folder=None, **shape):
     source = file_source(written(folder, "churn.csv", text)) if folder else text_source(text)
     project = project_from(source, positive=shape.get("labels", ["churn"])[0])
     project = with_cost_ratio(project, project.classes, 5)
-    return edits.with_rule(project, Rule(RuleKind.COST_UNDER_FPR, 0.1))
+    return with_rule(project, Rule(RuleKind.COST_UNDER_FPR, 0.1))
 
 
 def typed(labels=("Positive", "Negative")):

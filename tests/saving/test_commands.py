@@ -7,6 +7,7 @@ import pytest
 from core.comparison.settings import Settings
 from core.comparison.settings import Test as Deciding
 from core.edits import data as edits
+from core.edits.point import with_threshold
 from core.saving.project_file import save_project
 from tests.saving import samples
 from tests.support import foldwise, foldwise_json
@@ -52,7 +53,7 @@ def test_comparison_settings_are_kept(saved):
 
 
 def test_hand_set_thresholds_stay_and_hidden_models_are_named(saved):
-    project = edits.with_threshold(samples.scored(), "svm score", 0.77)
+    project = with_threshold(samples.scored(), "svm score", 0.77)
     path = saved(edits.with_shown(project, "forest score", False))
     found = foldwise_json("evaluate", path, "--positive", "churn")
     assert [model["name"] for model in found["models"]] == ["logreg score", "svm score"]

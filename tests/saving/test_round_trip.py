@@ -18,6 +18,7 @@ from core.comparison.methods import methods_paragraph
 from core.curves.rules import Rule, RuleKind
 from core.edits import data as edits
 from core.edits.matrices import with_cost_ratio
+from core.edits.point import with_rule, with_threshold
 from core.errors import InputError
 from core.project import Project
 from core.reading import importer
@@ -62,14 +63,14 @@ def projects(draw):
         project = samples.project_from(text_source(make(rows, seed)))
     models = st.sampled_from(project.model_names)
     project = edits.with_positive(project, draw(st.sampled_from(project.classes)))
-    project = edits.with_rule(project, Rule(draw(st.sampled_from(RuleKind)), draw(st.floats(0, 1))))
+    project = with_rule(project, Rule(draw(st.sampled_from(RuleKind)), draw(st.floats(0, 1))))
     if len(project.classes) == 2:
         project = with_cost_ratio(project, project.classes, draw(st.floats(0.01, 100)))
         project = replace(project, prevalence=draw(st.none() | st.floats(0.001, 0.9)))
     if draw(st.booleans()):
         project = edits.with_reversed(project, draw(models))
     if draw(st.booleans()):
-        project = edits.with_threshold(project, draw(models), draw(st.floats(-2, 2)))
+        project = with_threshold(project, draw(models), draw(st.floats(-2, 2)))
     project = edits.with_shown(project, draw(models), draw(st.booleans()))
     return edits.renamed(project, draw(models), "m" + draw(st.text(max_size=8)))
 

@@ -13,6 +13,7 @@ from sklearn.metrics import roc_auc_score
 from core.analysis.points import assessments
 from core.analysis.verdicts import verdict_of
 from core.edits import data as edits
+from core.edits.point import with_threshold
 from core.experiment.setup import Scheme
 from core.metrics.confusion import Confusion
 from core.project import Project
@@ -138,7 +139,7 @@ def test_resubstitution_is_called_optimistic_on_every_tab():
 
 
 def test_each_row_has_its_id_and_the_decision_at_the_threshold():
-    project = edits.with_threshold(samples.scored(), "svm score", 0.6)
+    project = with_threshold(samples.scored(), "svm score", 0.6)
     rows = rows_of(edits.with_shown(project, "forest score", False))
     given = list(csv.DictReader(io.StringIO(samples.two_classes())))
     assert [row["id"] for row in rows] == [row["id"] for row in given]
