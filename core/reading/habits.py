@@ -18,6 +18,8 @@ _HABITS = {
     "score": """score scores prob probs proba probas probability probabilities p pr phat yprob
         yscore yproba confidence conf decision logit logits margin similarity posterior
         distribution probabilidade escore pontuacao confianca ציון הסתברות""",
+    # Words for a score that also stand in learners' names, as in Decision Tree.
+    "score or learner": "decision logit",
     "fold": "fold folds kfold resample split cv bootstrap dobra particao קיפול",
     "repeat": "repeat repeats repetition rep run seed iteration iter trial repeticao חזרה",
     "id": """id ids idx index row rowid rowindex inst instance uid uuid key case sample patient
@@ -53,7 +55,7 @@ _HABITS = {
     "filler": "name names id no nr num number key k test val function standard of de do nome",
     "learner": """model clf classifier logreg logit logistic lr glm lda qda nb bayes knn nn svm svc
         tree dt cart forest rf gbm gb boost boosting xgb xgboost lgbm lightgbm catboost adaboost
-        mlp ann cnn net bert baseline ensemble modelo j48""",
+        mlp ann cnn net bert baseline ensemble modelo j48 trees stump probit lasso""",
     "total": "total totals sum all overall soma סהכ סכום",
     "spread": "std stdev sd deviation variance se sem ci desvio",
     "summary": """mean means average averages avg median std stdev sd deviation variance se sem

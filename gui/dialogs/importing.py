@@ -198,4 +198,4 @@ def _what_was_found(reading: Reading) -> str:
         lines.append(
             f"{counted(len(results.blocks), 'row')} of {models}: {listed(results.models)}."
         )
-    return "\n".join([*lines, *(reading.all_notes or ["Nothing is left out."])])
+    return "\n".join([*lines, *(reading.all_notes or ["No row is left out."])])

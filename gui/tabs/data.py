@@ -107,7 +107,7 @@ class DataTab(Tab[_Shown]):
         left_out = [str(entry) for entry in reading.left_out] if reading else []
         self.notice.say(" ".join([*left_out, *result.warnings][:_MOST_IN_NOTICE]))
         credits = [credit_for(one.path) for one in reading.sources] if reading else []
-        notes = [*project.notes, *result.warnings] or ["Nothing is left out."]
+        notes = [*project.notes, *result.warnings] or ["No row is left out."]
         self.notes.setPlainText("\n".join(filter(None, [*notes, *credits])))
         self.balance.show_data(project.dataset or project.predictions)
         self._show_file(reading)

@@ -50,6 +50,33 @@ BYSTANDERS = {
 }
 
 
+@pytest.mark.parametrize("name", ["Decision Tree", "DecisionStump", "Logit", "Ridge logit"])
+def test_a_learner_with_a_word_for_a_score_in_its_name_hides_no_other_model(name):
+    assert names_of(settled({"y_true": TRUTH, name: GOOD, "Ours": WEAK})) == [name, "Ours"]
+    decided = settled({"y_true": TRUTH, name: SAID, "Ours": (WEAK > 0.5).astype(int)})
+    assert [bool(model.scores) for model in decided.predictions.models] == [False, False]
+    assert '"Ours" are scores' in read({"label": TRUTH, name: GOOD, "Ours": WEAK}).question.text
+
+
+@pytest.mark.parametrize("name", ["Decision Tree", "logit"])
+def test_such_a_learner_is_still_the_one_score_among_features(name):
+    reading = settled({"y_true": TRUTH, "bmi": BMI, name: GOOD})
+    assert len(reading.predictions.models) == 1
+    assert not reading.notes
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"svm_prob": GOOD, "Ours": WEAK}, {"svm_pred": (WEAK > 0.5).astype(int), "Ours": SAID}],
+    ids=["scores", "classes"],
+)
+def test_a_column_that_could_be_a_model_is_not_dropped_in_silence(columns):
+    reading = settled({"y_true": TRUTH, "bmi": BMI, "sex": SEX, **columns})
+    assert names_of(reading) == [next(iter(columns))]
+    [note] = reading.notes
+    assert note.endswith('"Ours" is not used: nothing names it as a model\'s output.')
+
+
 @pytest.mark.parametrize("scores", [{}, {"prob": GOOD}], ids=["classes", "scores"])
 @pytest.mark.parametrize("name", BYSTANDERS)
 def test_a_bystander_is_neither_the_truth_nor_a_model(name, scores):

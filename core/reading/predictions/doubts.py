@@ -1,4 +1,4 @@
-"""Questions about scores that can be read, but may not mean what they seem to."""
+"""Questions and notes about columns that can be read, but may not mean what they seem to."""
 
 from collections.abc import Mapping
 
@@ -6,15 +6,35 @@ import numpy as np
 
 from core.data import Floats, Integers, Mask, Model, Predictions
 from core.reading.choices import Plan, Question, Reading, Role
+from core.reading.columns.class_columns import sampled_keys
 from core.reading.columns.structure import same_irregular_run
-from core.reading.columns.truth import CONVINCING_ROWS, high_side, named_as_class
+from core.reading.columns.truth import CONVINCING_ROWS, high_side, named_as_class, shares_labels
 from core.reading.habits import mentions
 from core.reading.predictions.outputs import Output
 from core.reading.table import REPEATED_HEADER, SAMPLE_ROWS, Column
-from core.text import exact, quoted
+from core.text import exact, listed, quoted
 
 # So many times more scores just under 1 than just outside 0 to 1 show that they are probabilities.
 _CLIFF = 12
+
+
+def _could_be_a_model(column: Column, truth: Column) -> bool:
+    """Probabilities, or classes that are right more often than the largest class is."""
+    if column.fractional:
+        return column.in_unit_range and bool(np.ptp(column.sample_numbers))
+    if not shares_labels(column, truth):
+        return False
+    actual = sampled_keys(truth)
+    largest = np.unique(actual, return_counts=True)[1].max()
+    return bool((sampled_keys(column) == actual).sum() > largest)
+
+
+def tell_of_possible_models(plan: Plan, truth: Column) -> None:
+    """A column that is taken for a feature by its name alone is not dropped in silence."""
+    names = [quoted(c.name) for c in plan.free if not c.empty and _could_be_a_model(c, truth)]
+    if names:
+        verb, pronoun = ("are", "them") if len(names) > 1 else ("is", "it")
+        plan.note(f"{listed(names)} {verb} not used: nothing names {pronoun} as a model's output.")
 
 
 def ask_about_bare_confidence(plan: Plan, outputs: list[Output]) -> None:

@@ -23,7 +23,11 @@ from core.reading.columns.truth import (
     shares_labels,
 )
 from core.reading.habits import HABITS, mentions, only_says, without, words
-from core.reading.predictions.doubts import ask_about_bare_confidence, ask_about_second_run
+from core.reading.predictions.doubts import (
+    ask_about_bare_confidence,
+    ask_about_second_run,
+    tell_of_possible_models,
+)
 from core.reading.predictions.outputs import Output, a_cut_gives, identity, name_models, paired
 from core.reading.predictions.probabilities import find_class_columns, find_vectors
 from core.reading.table import Column
@@ -64,6 +68,8 @@ def plan_predictions(plan: Plan, named_models_only: bool) -> None:
     ask_about_bare_confidence(plan, outputs)
     ask_about_second_run(plan, truth)
     name_models(plan, truth, outputs)
+    if not (named_models_only and chosen):
+        tell_of_possible_models(plan, truth)
     for column in plan.free:
         plan.give(column, Role.UNUSED, "It is not named as a score or a prediction.")
         if mentions(column.name, "score", "predicted", "learner") and column.empty:
@@ -120,6 +126,17 @@ def _scores_something_else(plan: Plan, truth: Column, score: Column, among_featu
     )
 
 
+def _are_all_models(plan: Plan, named: list[Column], others: list[Column]) -> bool:
+    """Whether no column is truly named as a score, as with Decision Tree beside Ours."""
+    learners_only = not any(
+        mentions(" ".join(without(column.name, "score or learner")), "score", "predicted")
+        or (_says_only_score(column) and not mentions(column.name, "learner"))
+        for column in named
+    )
+    alike = all(column.in_unit_range for column in (*named, *others))
+    return learners_only and alike and not plan.having(Role.SCORE, Role.PREDICTED)
+
+
 def _find_named_scores(plan: Plan, truth: Column) -> None:
     named = []
     for column in plan.free:
@@ -132,6 +149,8 @@ def _find_named_scores(plan: Plan, truth: Column) -> None:
         elif column.numeric or _says_only_score(column):
             named.append(column)
     features = [column for column in plan.free if column.numeric and column not in named]
+    if features and _are_all_models(plan, named, features):
+        return
     for column in [c for c in named if _scores_something_else(plan, truth, c, bool(features))]:
         named.remove(column)
         plan.give(column, Role.UNUSED, "The predicted classes do not follow from it.")
