@@ -58,13 +58,13 @@ def new_window() -> MainWindow:
     return window
 
 
-def _has_display() -> bool:
+def has_display() -> bool:
     named = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
     return named or sys.platform != "linux"
 
 
 def run_window(arguments: Sequence[str]) -> int:
-    if not _has_display():
+    if not has_display():
         problem = "There is no display for the window. See foldwise --help for the commands."
         print(f"foldwise: {problem}", file=sys.stderr)
         return 2

@@ -13,7 +13,7 @@ from PySide6.QtCore import QSettings, QStandardPaths
 
 from core.cli.console import say
 from core.errors import InputError
-from gui.app import make_application
+from gui.app import has_display, make_application
 from gui.commands import self_check_parts as parts
 from gui.commands.self_check_window import KNOWN, Fault, Visit
 from gui.dialogs.fault import versions
@@ -26,6 +26,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> str:
+    if not has_display():
+        raise InputError(
+            "There is no display. To check without one, set QT_QPA_PLATFORM=offscreen."
+        )
     with tempfile.TemporaryDirectory(prefix="foldwise-") as name:
         folder = Path(name)
         _keep_away_from_the_users_files(folder)

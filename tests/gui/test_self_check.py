@@ -41,6 +41,15 @@ def test_it_passes_saves_a_picture_and_leaves_the_users_folders_alone(tmp_path):
     assert [path for path in home.rglob("*") if ".cache" not in path.parts] == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can be without a display.")
+def test_with_no_display_it_says_what_to_do(tmp_path, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    finished = self_check_in(tmp_path)
+    assert finished.returncode == 2
+    assert "QT_QPA_PLATFORM=offscreen" in finished.stderr
+
+
 def test_a_wrong_number_and_a_missing_library_each_fail_their_own_check(tmp_path):
     sabotage = (
         "from gui.commands.self_check_window import KNOWN\n"
