@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QIcon, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QIcon, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from core.labels import natural_order
@@ -13,6 +13,7 @@ from core.report.forms import FORMS
 from core.report.sheet import Cell, Sheet
 from gui import theme
 from gui.widgets.cells import LEFT, RIGHT, Cells
+from gui.widgets.clipboard import copy_text
 from gui.widgets.swatch import SWATCH_SIZE
 from gui.widgets.table import Table
 from gui.widgets.table_look import ICON_ROOM, PADDING
@@ -200,7 +201,7 @@ def _fitted(widths: list[int], least: list[int], room: int) -> list[int]:
 
 
 def copy_as(sheet: Sheet, form: str) -> None:
-    QGuiApplication.clipboard().setText(FORMS[form](sheet))
+    copy_text(partial(FORMS[form], sheet))
 
 
 def _sort_key(cell: Cell, descending: bool) -> tuple[bool, float, object]:

@@ -1,5 +1,6 @@
 """What every table shares: its look, and copying and pasting as a spreadsheet does."""
 
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from core.report.forms import as_csv
 from core.report.sheet import Cell, Sheet
 from gui import theme
 from gui.widgets.cells import Cells, CellsModel
+from gui.widgets.clipboard import copy_text
 from gui.widgets.messages import Problem
 from gui.widgets.table_look import CellPainter, FlatHeader
 
@@ -119,15 +121,6 @@ class Table(QTableView):
         part = selection.at(0)
         return range(part.top(), part.bottom() + 1), range(part.left(), part.right() + 1)
 
-    def as_sheet(self, rows: range, columns: range) -> Sheet:
-        cells, titled = self.cells, not self.verticalHeader().isHidden()
-        headers = [cells.column_title(column) for column in columns]
-        body = [[cells.cell(row, column) for column in columns] for row in rows]
-        if titled and len(columns) == cells.columns and len(rows) == cells.rows:
-            headers = ["", *headers]
-            body = [[Cell(cells.row_title(r)), *own] for r, own in zip(rows, body, strict=True)]
-        return Sheet(self.accessibleName(), headers, body)
-
     def whole(self) -> tuple[range, range]:
         return range(self.cells.rows), range(self.cells.columns)
 
@@ -137,9 +130,9 @@ class Table(QTableView):
         if len(rows) * len(columns) > _MOST_COPIED:
             self._refuse_copy()
             return
-        text = as_csv(self.as_sheet(rows, columns), "\t")
         titled = (rows, columns) == self.whole()
-        QGuiApplication.clipboard().setText(text if titled else text.partition("\n")[2])
+        rows_titled = titled and not self.verticalHeader().isHidden()
+        copy_text(partial(_as_text, self.cells, rows, columns, titled, rows_titled))
 
     def _refuse_copy(self) -> None:
         problem = self.findChild(Problem) or Problem(self)
@@ -172,3 +165,13 @@ class Table(QTableView):
         if self._editable:
             menu.addAction("&Paste", self.paste)
         menu.popup(self.viewport().mapToGlobal(at))
+
+
+def _as_text(cells: Cells, rows: range, columns: range, titled: bool, rows_titled: bool) -> str:
+    headers = [cells.column_title(column) for column in columns]
+    body = [[cells.cell(row, column) for column in columns] for row in rows]
+    if rows_titled:
+        headers = ["", *headers]
+        body = [[Cell(cells.row_title(row)), *own] for row, own in zip(rows, body, strict=True)]
+    text = as_csv(Sheet("", headers, body), "\t")
+    return text if titled else text.partition("\n")[2]

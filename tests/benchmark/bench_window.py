@@ -17,6 +17,7 @@ from core.data import Model, Predictions
 from core.project import Project
 from gui import loading
 from gui.app import HEAVY_MODULES, make_application, new_window
+from gui.widgets.sheet_table import copy_as
 from tests.benchmark.timing import FRAME, Row
 from tests.gui.driver import LEFT, PLAIN, Driver
 
@@ -150,6 +151,8 @@ def use_compare(app, watch):
     for bar in (tab.switch, tab.tables):
         for view in map(bar.tabText, filter(bar.isTabEnabled, range(bar.count()))):
             watch(view, lambda bar=bar, view=view: app.switch(bar, view))
+    watch("copying", lambda: app.switch(tab.tables, "Pairs"))
+    watch("copying", lambda: (copy_as(tab.table.sheet, "latex"), app.wait()))
     watch("a bootstrap", lambda: app.choose(tab.controls.metric_key, "F1"))
     watch("a bootstrap", lambda: app.choose(tab.controls.design, "cases of one test set"))
     watch("undo", lambda: app.keys("Ctrl+Z", "Ctrl+Z"))

@@ -9,6 +9,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QPushButton
 
+from gui.widgets.clipboard import copiers
+
 LEFT, PLAIN = Qt.LeftButton, Qt.NoModifier
 PATIENCE_SECONDS = 60
 
@@ -38,7 +40,8 @@ class Driver:
     def _busy(self):
         jobs = [self.window.desk.jobs, getattr(self.dialog, "jobs", None)]
         resting = self.window.tab_name and not getattr(self.tab, "settled", True)
-        return resting or any(own and own.running for own in jobs)
+        copying = any(runner.job for runner in copiers())
+        return resting or copying or any(own and own.running for own in jobs)
 
     def wait(self):
         deadline = time.monotonic() + PATIENCE_SECONDS

@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from gui.widgets.clipboard import copiers, copy_text
 from tests.gui.driver import by_name, shown, titles
 from tests.gui.samples import RARE_TUMOURS, TUMOURS, TWENTY_SCORES, WINES
 
@@ -123,6 +126,16 @@ def test_a_whole_matrix_can_be_pasted_on_any_cell(app, text):
     app.click_cell(app.tab.confusion.grid, 1, 1)
     app.paste(text)
     assert counts(app.tab) == [["20", "10"], ["30", "90"]]
+
+
+def test_a_slow_copy_arrives_and_gives_way_to_a_later_one(app):
+    go_on = threading.Event()
+    copy_text(lambda: go_on.wait() and "first")
+    copy_text(lambda: go_on.wait() and "second")
+    go_on.set()
+    app.wait()
+    assert QApplication.clipboard().text() == "second"
+    assert copiers() == []
 
 
 def test_a_copied_matrix_pastes_back_with_its_labels_and_totals(app, typed):
