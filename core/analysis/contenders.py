@@ -1,5 +1,6 @@
 """Models and typed matrices side by side, each at its operating point, and which leads."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -141,16 +142,25 @@ class Field:
         free = self.rule != self.project.rule
         merits = [(one, one.merit(self.rule)) for one in self.peers if free or not one.unmet]
         known = [(one, value) for one, value in merits if value is not None]
-        return sorted(known, key=lambda entry: self._standing(*entry), reverse=True)
+        standings = {one.name: self._standing(one, value) for one, value in known}
+        shared = Counter(standings.values())
 
-    def _standing(self, one: Contender, merit: float) -> list[float]:
+        def order(entry: tuple[Contender, float]) -> tuple[float, ...]:
+            # Only in a dead heat, since a curve costs a sort.
+            own = standings[entry[0].name]
+            curve = entry[0].curve if shared[own] > 1 else None
+            return *own, curve.auc if curve else 0.0
+
+        return sorted(known, key=order, reverse=True)
+
+    def _standing(self, one: Contender, merit: float) -> tuple[float, ...]:
         """Those level under a cap or floor go by the other rate, as the rule does, then by cost."""
         rule, (fpr, tpr) = self.rule, one.rates or (0.0, 0.0)
         figures = [merit]
         if not by_cost(rule):
             figures += [tpr - fpr if rule.kind.takes_share else 0.0, one.merit(Rule()) or 0.0]
         # Rounded, so that float noise does not reorder those that are level.
-        return [float(f"{figure:.13g}") for figure in figures]
+        return tuple(float(f"{figure:.13g}") for figure in figures)
 
     @cached_property
     def focus(self) -> Contender | None:

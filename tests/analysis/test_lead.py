@@ -89,6 +89,16 @@ def test_of_those_level_under_a_cap_the_one_with_fewer_false_alarms_ranks_first(
     assert [one.name for one, _ in field.ranking] == ["tight", "loose"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_dead_heat_goes_by_auc_and_not_by_the_order_of_the_columns(order):
+    truth = np.array([1, 1, 1, 0, 0, 0])
+    outputs = {"near miss": [0.9, 0.8, 0.4, 0.3, 0.2, 0.1], "blunder": [0.9, 0.8, 0, 0.3, 0.2, 0.1]}
+    given = {name: np.array(scores) for name, scores in list(outputs.items())[::order]}
+    ranking = Field(project_of(truth, given)).ranking
+    assert [one.name for one, _ in ranking] == ["near miss", "blunder"]
+    assert ranking[0][1] == ranking[1][1]
+
+
 def test_identical_models_are_level():
     truth, outputs = _models(60, a=1.5)
     found = lead(Field(project_of(truth, outputs | {"b": outputs["a"]})))

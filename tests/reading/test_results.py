@@ -37,6 +37,10 @@ ACROSS_DATASETS = {
     "long with seeds": pd.concat(LONG.assign(seed=seed) for seed in (0, 1)),
     "merged cells": "Dataset,Model,Accuracy\n" + lines("{},SVM,{}\n,RF,{}\n,kNN,{}\n"),
     "spreads": "Dataset;SVM;RF;kNN\n" + lines("{};{}(0.07);{} ± 0.02;{} +/- 0.1\n"),
+    **{
+        f"units as {unit}": f"Accuracy,SVM,RF,kNN\n,{unit},{unit},{unit}\n" + lines("{},{},{},{}\n")
+        for unit in ("-", "%", "[0-1]")
+    },
     "ranks and footers": "Dataset\tSVM\tRF\tkNN\n"
     + lines("{}\t{} (1)\t{} (2.5)\t{} (2.5)\n")
     + "average rank\t1\t2.5\t2.5\nW/T/L\t3/2/1\t1/2/3\t-\np-value\t0.01\t0.2\t-\n",
@@ -151,6 +155,13 @@ def test_footers_are_dropped_in_plain_sight():
 def test_models_may_be_called_mean_and_median():
     table = NAMED.rename(columns={"SVM": "Mean", "RF": "Median"})
     assert settled(table, higher_is_better=True).results.models == ("Mean", "Median", "kNN")
+
+
+@pytest.mark.parametrize("cell", ["about 0.8", "timeout"])
+def test_a_faulty_cell_does_not_make_the_first_row_the_header(cell):
+    text = f"Accuracy,SVM,RF,kNN\nset 0,{cell},0.7,0.9\n" + lines("{},{},{},{}\n")
+    with pytest.raises(InputError, match=f'line 2, column "SVM": "{cell}" is not a number'):
+        settled(text)
 
 
 def test_an_empty_cell_stays_empty():

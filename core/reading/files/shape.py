@@ -15,6 +15,7 @@ NO_HEADER = -1
 CODE_FENCE = "```"
 _RULED = re.compile(r"[-=_+]{2,}|:-+:?|-+:|")
 _COMMENT = re.compile(r"#|(?:rows|columns)(?: ?[:=]| are)", re.I)
+_UNIT = re.compile(r"%|[(\[].{1,12}[)\]]")
 _LEADING_ROWS = 60
 _PROBED_COLUMNS = 60
 
@@ -169,6 +170,7 @@ def _find_header(rows: list[Row], fitting: list[int], body: _Body) -> int:
             break
     if not wordy:
         return NO_HEADER
+    wordy = [place for place in wordy if not _hangs_from(rows[place], rows[wordy[0] : place], body)]
 
     def merit(place: int) -> tuple[int, bool, int, int]:
         row = rows[place]
@@ -184,6 +186,16 @@ def _find_header(rows: list[Row], fitting: list[int], body: _Body) -> int:
         )
 
     return max(wordy, key=merit)
+
+
+def _hangs_from(row: Row, above: list[Row], body: _Body) -> bool:
+    """Whether it has units, or cells of which one is faulty, under a full row of names."""
+    fractions = sum(bool((parse_number(cell) or 0) % 1) for cell in row[:_PROBED_COLUMNS])
+    units = all(is_missing(cell) or _UNIT.fullmatch(cell) for cell in row[1:])
+    return bool(body.numeric and (units or 2 * fractions >= len(body.numeric))) and any(
+        _filled(names) >= max(body.filled - 1, 2) and not any(map(_is_number, names))
+        for names in above
+    )
 
 
 def _is_last_preamble(rows: list[Row], place: int, fitting: list[int], body: _Body) -> bool:
