@@ -85,7 +85,8 @@ def alike(values: Iterable[float]) -> Callable[[float], str]:
     known = [abs(value) for value in values if math.isfinite(value) and value]
     if not known or max(known) < 0.01 or max(known) >= 1e9:
         return amount
-    places = next((n for n in range(4) if all(round(own, n) == own for own in known)), 4)
+    most = 4 if min(known) < 100 else 2
+    places = next((n for n in range(most) if all(round(own, n) == own for own in known)), most)
     return lambda value: (
         f"{value:.{places}f}" if round(value, places) or not value else amount(value)
     )

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from core.edits import readings
+from core.edits.carrying import what_is_lost
 from core.edits.data import opened, replaces_data, revised
 from core.errors import InputError, Progress
 from core.project import Project
@@ -99,7 +100,10 @@ class Opener(QObject):
         if now is None or now.plans is not before.plans or now.choices != before.choices:
             self.complain(InputError(f"{label}: the data changed meanwhile. Please do it again."))
         elif after is not before:
-            self._edit(label, revised, after)
+            lost = what_is_lost(self._document.project, after)
+            if self._edit(label, revised, after) and lost:
+                offers = {"Undo": self._document.undo, "Dismiss": self.notice.hide}
+                self.notice.say(lost, offers, "warning")
 
     def _open(self, sources: Sequence[Source], paths: Sequence[Path]) -> None:
         def take(reading: Reading) -> None:
@@ -153,7 +157,7 @@ class Opener(QObject):
 
     def complain(self, error: InputError, review: Callable[[], None] | None = None) -> None:
         offers = {"Review the import…": review} if review else {}
-        self.notice.say(str(error), offers | {"Dismiss": self.notice.hide})
+        self.notice.say(str(error), offers | {"Dismiss": self.notice.hide}, "error")
 
 
 def tab_for(project: Project) -> str:

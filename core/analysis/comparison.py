@@ -19,7 +19,7 @@ from core.metrics.names import METRICS
 from core.metrics.table import Tally
 from core.metrics.totals import Totals
 from core.project import Project
-from core.text import counted, listed, quoted
+from core.text import counted, listed, percent, quoted
 
 COMPARABLE = {key: metric.name for key, metric in SCORE_METRICS.items()} | {
     key: metric.short for key, metric in METRICS.items() if key != "baseline_accuracy"
@@ -93,6 +93,8 @@ def metric_name(key: str, one: Assessment) -> str:
     if key in METRICS:
         return one.tally.short_name_of(key)
     macro = Areas(one).is_macro and SCORE_METRICS[key].of_steps
+    if key == "average_precision" and not macro and one.project.prevalence is not None:
+        return f"{SCORE_METRICS[key].name} at {percent(one.project.prevalence)}"
     return SCORE_METRICS[key].name + (", macro" if macro else "")
 
 
@@ -103,12 +105,16 @@ def fair_decisions(one: Assessment, notes: list[str], progress: Progress) -> Int
     if not one.rule_reads_truth:
         return one.decisions
     held_out = held_out_decisions(one, progress)
-    notes.append(
-        "Each fold's threshold is chosen on the other folds."
-        if held_out is not None
-        else "Thresholds are chosen on the very rows that they are scored on, which flatters them."
-    )
-    return one.decisions if held_out is None else held_out
+    if held_out is not None:
+        notes.append("Each fold's threshold is chosen on the other folds.")
+        return held_out
+    if one.predictions.folds:
+        notes.append(f"The threshold of {one.name} cannot be held out, which flatters it.")
+    else:
+        notes.append(
+            "Thresholds are chosen on the very rows that they are scored on, which flatters them."
+        )
+    return one.decisions
 
 
 def fold_results(project: Project, notes: list[str], progress: Progress = no_progress) -> Results:
@@ -198,6 +204,21 @@ def overlap_factor(predictions: Predictions) -> float:
     return math.sqrt(max(per_repeat * (1 / splits + ratio), 1))
 
 
+def eligible(project: Project, notes: list[str]) -> Project:
+    """Less the models that miss a rule which others keep, where the metric hangs on it."""
+    if uses_table(project) or project.predictions is None or metric_of(project) in SCORE_METRICS:
+        return project
+    models = assessments(project)
+    unmet = [one for one in models if one.point.unmet]
+    if len(unmet) in (0, len(models)):
+        return project
+    if len(models) - len(unmet) < 2 or project.comparison.control in [one.name for one in unmet]:
+        why = f"{unmet[0].name} does not meet the rule. {unmet[0].point.unmet}"
+        raise InputError(f"{why} Choose another rule, or compare on AUC.", flag="--at RULE")
+    notes += [f"{one.name} is left out: it does not meet the rule." for one in unmet]
+    return replace(project, hidden=project.hidden.union(one.name for one in unmet))
+
+
 def shown_results(
     project: Project, notes: list[str], progress: Progress = no_progress
 ) -> Results | None:
@@ -208,7 +229,7 @@ def shown_results(
         raise InputError("There is nothing to compare: open predictions or a table of results.")
     if (project.comparison.design or design_of(project.predictions)) is Design.CASES:
         return None
-    return fold_results(project, notes, progress)
+    return fold_results(eligible(project, notes), notes, progress)
 
 
 def settings_of(project: Project, results: Results | None) -> Settings:

@@ -153,6 +153,12 @@ class Field:
 
         return sorted(known, key=order, reverse=True)
 
+    @property
+    def starts_unlike(self) -> bool:
+        """Whether some start at their EER and others at 0.5, so that a lead says little."""
+        starting = [one for one in self.models if one.is_at_start]
+        return len({one.rule_reads_truth for one in starting}) > 1
+
     def _standing(self, one: Contender, merit: float) -> tuple[float, ...]:
         """Those level under a cap or floor go by the other rate, as the rule does, then by cost."""
         rule, (fpr, tpr) = self.rule, one.rates or (0.0, 0.0)

@@ -5,6 +5,7 @@ from functools import partial
 
 from core.analysis.contenders import Contender, Field
 from core.curves.hull import Hull, Reign, reigns
+from core.metrics.table import Tally
 
 
 def cheapest(peers: list[Contender]) -> list[Contender]:
@@ -15,6 +16,12 @@ def cheapest(peers: list[Contender]) -> list[Contender]:
         for one, cost in costs.items()
         if math.isclose(cost, least, rel_tol=1e-12, abs_tol=1e-15)
     ]
+
+
+def cheapest_constant(tally: Tally) -> tuple[str, float]:
+    """The one answer that costs least when every case gets it, and that cost."""
+    totals = tally.basis("cost").confusion.actual @ tally.costs
+    return tally.confusion.labels[int(totals.argmin())], float(totals.min())
 
 
 def hulls(peers: list[Contender]) -> dict[str, Hull]:

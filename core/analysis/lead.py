@@ -41,9 +41,14 @@ class Lead:
     proven: bool
     # Why a lead whose interval is above 0 is still not proven.
     doubt: str = "not clearly ahead of all the others"
+    advice: str = ""
 
     @property
     def sentence(self) -> str:
+        return f"{self._finding} {self.advice}".strip()
+
+    @property
+    def _finding(self) -> str:
         leader, rival = self.ranking[:2]
         if len(self.tied) > 1:
             return f"{listed(self.tied)} are level on {self.criterion}."
@@ -66,7 +71,7 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
     names = tuple(one.name for one, _ in field.ranking)
     tied = tuple(one.name for one, value in field.ranking if abs(value - best) <= 1e-12 * abs(best))
     gap = best - second
-    untested = Lead(_criterion(field), names, tied, gap, None, False)
+    untested = Lead(_criterion(field), names, tied, gap, None, False, advice=_advice(field))
     if leader.assessment is None or runner_up.assessment is None or len(tied) > 1:
         return untested
 
@@ -79,10 +84,20 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
     tested = replace(untested, interval=(gap - margin, gap + margin))
     if leader.assessment.predictions.leave_one_out:
         return replace(tested, doubt="leave-one-out cannot prove a lead")
+    if field.starts_unlike:
+        return replace(tested, doubt="from unlike starting thresholds")
     proven = margin < gap and all(
         widening * error < ahead for error, (_, ahead) in zip(errors, rivals[1:], strict=True)
     )
     return replace(tested, proven=proven)
+
+
+def _advice(field: Field) -> str:
+    if not any(one.assessment and one.assessment.is_at_start for one, _ in field.ranking):
+        return ""
+    if field.ranking[0][0].tally.has_costs:
+        return "The starting thresholds ignore costs; the rule Least cost does not."
+    return "A rule would treat all alike." if field.starts_unlike else ""
 
 
 def _criterion(field: Field) -> str:

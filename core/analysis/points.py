@@ -133,6 +133,11 @@ class Assessment:
             return self.model.predicted is None and not self.curve.is_probability
         return self.rule.kind is not RuleKind.THRESHOLD
 
+    @property
+    def is_at_start(self) -> bool:
+        """Whether it has a threshold to move, and no rule has moved it."""
+        return self.rule.kind is RuleKind.START and self.curve is not None
+
     def threshold_for(self, rule: Rule) -> float | None:
         curve = self.curve
         if curve is None:

@@ -3,7 +3,7 @@
 import math
 
 from core.analysis.contenders import Contender, Field
-from core.analysis.cost_ranking import cheapest
+from core.analysis.cost_ranking import cheapest, cheapest_constant, cost_reigns
 from core.curves.hull import Reign
 from core.curves.rules import RuleKind
 from core.data import DataSet, Predictions
@@ -37,17 +37,30 @@ def accuracy_sentence(one: Contender) -> str:
     accuracy, baseline = tally["accuracy"].number, tally["baseline_accuracy"].number
     if accuracy is None or baseline is None:
         return "Type or paste counts into the confusion matrix."
+    total = counted(int(tally.confusion.total), "case" if one.rows_per_case == 1 else "prediction")
+    right = f"{one.name} is right in {percent(accuracy)} of {total}"
+    if tally.has_costs and (cost := tally["cost"].number) is not None:
+        answer, least = cheapest_constant(tally)
+        against = "against" if cost < least else "no less than the"
+        return (
+            f"{right}. It costs {amount(cost)}, {against} {amount(least)} for always answering "
+            f"{quoted(answer, 30)}."
+        )
     largest = tally.confusion.labels[int(tally.confusion.actual.argmax())]
     against = "against" if accuracy > baseline else "no better than the"
-    total = counted(int(tally.confusion.total), "case" if one.rows_per_case == 1 else "prediction")
-    return (
-        f"{one.name} is right in {percent(accuracy)} of {total}, "
-        f"{against} {percent(baseline)} for always answering {quoted(largest, 30)}."
-    )
+    return f"{right}, {against} {percent(baseline)} for always answering {quoted(largest, 30)}."
 
 
 def cost_sentence(peers: list[Contender]) -> str:
     """Which matrix costs least under the one cost matrix, and why if it errs more."""
+    sentence, winners = _cheapest_sentence(peers), cheapest(peers)
+    if sentence and any(one.assessment and one.unmet for one in winners):
+        unmet = next(one for one in winners if one.assessment and one.unmet)
+        return f"{sentence} But {unmet.name} does not meet the rule."
+    return sentence
+
+
+def _cheapest_sentence(peers: list[Contender]) -> str:
     filled = [one for one in peers if one.tally["mean_cost"].number is not None]
     if len(filled) < 2:
         return ""
@@ -108,7 +121,8 @@ def _what_it_does(one: Contender, fpr: float, tpr: float) -> str:
     return f"{who} finds {percent(tpr)} of {label} with {percent(fpr)} false positives"
 
 
-def reigns_sentence(found: list[Reign]) -> str:
+def reigns_sentence(field: Field) -> str:
+    found = cost_reigns(field)
     named = [reign for reign in found if reign.names]
     if not found:
         return ""
@@ -122,4 +136,9 @@ def reigns_sentence(found: list[Reign]) -> str:
         return f"from {low} to {high}" if reign.low else f"below {high}"
 
     parts = [f"{listed(reign.names, 3)} {extent(reign)}" for reign in named]
-    return f"Cheapest by the cost of a miss over that of a false alarm (FN/FP): {listed(parts, 6)}."
+    ratio = "the cost of a miss over that of a false alarm (FN/FP)"
+    stakes = field.focus.stakes if field.focus else None
+    if stakes and (stakes.tp or stakes.tn):
+        now = f", now {amount(stakes.ratio, 3)}" if stakes.ratio else ""
+        ratio = f"what a miss adds over what a false alarm adds, (FN − TP)/(FP − TN){now}"
+    return f"Cheapest by {ratio}: {listed(parts, 6)}."

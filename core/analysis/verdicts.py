@@ -23,6 +23,6 @@ def verdict_on(
     if results is not None:
         verdict = compare_blocks(results, settings, progress)
     else:
-        verdict = compare_cases(project, settings, notes, progress)
+        verdict = compare_cases(comparison.eligible(project, notes), settings, notes, progress)
     key = "" if comparison.uses_table(project) else comparison.metric_of(project)
     return replace(verdict, metric_key=key, notes=list(dict.fromkeys([*notes, *verdict.notes])))

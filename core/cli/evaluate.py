@@ -103,7 +103,8 @@ def _text(field: Field, predictions: Predictions, notes: list[str]) -> str:
     answers = [_answer(field)]
     if leader := lead(field, show_progress):
         answers.append(leader.sentence)
-    answers.append(sentences.reigns_sentence(_reigns(field)))
+    if _reigns(field):
+        answers.append(sentences.reigns_sentence(field))
     parts = [about, "\n".join(filter(None, answers)), as_text(models_sheet(field, intervals))]
     for _, texts in details:
         parts += texts

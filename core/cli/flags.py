@@ -45,6 +45,7 @@ def add_roles(parser: argparse.ArgumentParser) -> None:
     add("--id", metavar="COL", help="the column that names each case")
     add("--model-column", metavar="COL", help="the column under which models are stacked")
     add("--dataset-column", metavar="COL", help="the column that names each row's data set")
+    add("--group", metavar="NAME", help="use only this data set, held-out set or group of rows")
     for flag, meaning in (
         ("--score", "a column of scores"),
         ("--predicted", "a column of predicted classes"),
@@ -84,7 +85,6 @@ def add_comparison(parser: argparse.ArgumentParser) -> None:
     add("--control", metavar="MODEL", help="test every model against this one only")
     add("--test-over-train", metavar="R", type=ratio, help="such as 1/9")
     add("--negligible", metavar="D", type=number, help="a difference too small to matter")
-    add("--group", metavar="NAME", help="compare within this data set or group of rows")
     add("--transpose", action="store_const", const=True, help="the table's rows are the models")
 
 

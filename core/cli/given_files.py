@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.cli.console import show_progress
 from core.errors import InputError
-from core.reading.choices import Choices, Kind, Reading, Role, Source
+from core.reading.choices import ALL_GROUPS, Choices, Kind, Reading, Role, Source
 from core.reading.importer import file_source, interpret
 from core.reading.table import Format
 from core.text import listed, quoted
@@ -86,7 +86,11 @@ def read_files(options: Namespace, kind: Kind | None = None, hashed: bool = Fals
         across_datasets=across_datasets,
     )
     sources = [replace(source, roles=roles, transposed=transposed) for source in sources]
-    return interpret(sources, choices, show_progress)
+    reading = interpret(sources, choices, show_progress)
+    if choices.group not in (None, ALL_GROUPS) and not (reading.groups or reading.error):
+        problem = "There are no groups of rows for --group to choose from."
+        raise InputError(problem, flag="--dataset-column COL")
+    return reading
 
 
 def require(reading: Reading, command: str, *kinds: Kind) -> Reading:

@@ -69,6 +69,8 @@ def with_comparison(project: Project, options: Namespace) -> Project:
 
     names = ("design", "metric", "alpha", "test", "control", "test_over_train", "negligible")
     given = _given(options, **{name: name for name in names})
+    if options.partial_auc and project.comparison.metric is None and not uses_table(project):
+        given.setdefault("metric", "partial_auc")
     if "design" in given:
         given["design"] = Design(given["design"])
     if "test" in given:

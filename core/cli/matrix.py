@@ -108,7 +108,10 @@ def _matrix_json(one: Contender) -> dict[str, Any]:
 
 
 def _text(field: Field, reigns: list[Reign]) -> list[str]:
-    parts = [sentences.cost_sentence(field.peers), sentences.reigns_sentence(reigns)]
+    parts = [
+        sentences.cost_sentence(field.peers),
+        sentences.reigns_sentence(field) if reigns else "",
+    ]
     if len(field.peers) > 1:
         parts.append(as_text(side_by_side_sheet(field.peers)))
     for one in field.contenders:

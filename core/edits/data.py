@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from core.comparison.settings import Settings
 from core.data import Floats
+from core.edits.carrying import carried_results, keeps_experiment
 from core.errors import InputError
 from core.labels import conventional_positive
 from core.metrics.confusion import Confusion
@@ -40,14 +41,16 @@ def opened(project: Project, reading: Reading) -> Project:
 def revised(project: Project, reading: Reading) -> Project:
     """The same work on a new reading of its files: with one added, reloaded or read another way."""
     before = project.reading
-    typed = project.results if not (before and before.results) else None
+    if keeps_experiment(project, reading):
+        kept = replace(_without_matrices(reading), dataset=project.dataset)
+        return with_matrices(replace(project, reading=kept), reading)
     names = [model.name for model in reading.predictions.models] if reading.predictions else []
     comparison = project.comparison
     project = replace(
         project,
         reading=_without_matrices(reading) if replaces_data(reading) else None,
         predictions=reading.predictions,
-        results=reading.results or typed,
+        results=carried_results(project, reading),
         dataset=reading.dataset,
         experiment=None,
         matrices=matrices_beside(project, names),
@@ -128,8 +131,11 @@ def _first(label: str | None, labels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def with_positive(project: Project, label: str) -> Project:
-    """Thresholds that were set by hand were for the other class, and go."""
-    project = replace(project, positives=_first(label, project.positives))
+    """Thresholds set by hand were for the other class, and go. A prevalence is turned round."""
+    classes, prevalence = project.classes, project.prevalence
+    if prevalence and len(classes) == 2 and label == classes[1 - project.positive_in(classes)]:
+        prevalence = round(1 - prevalence, 15)
+    project = replace(project, positives=_first(label, project.positives), prevalence=prevalence)
     if project.predictions and label in project.predictions.classes:
         return replace(_with_choices(project, positive=label), thresholds={})
     return project

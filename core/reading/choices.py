@@ -9,9 +9,11 @@ import numpy as np
 
 from core.data import DataSet, Integers, Predictions, Results
 from core.errors import InputError
+from core.labels import label_key
 from core.metrics.confusion import Confusion, Costs
 from core.reading.digest import Digest
 from core.reading.table import Column, Format, LeftOut, Table
+from core.text import listed, quoted
 
 
 class Kind(StrEnum):
@@ -53,6 +55,7 @@ ROLES_OF_KIND = {
     Kind.DATASET: (Role.TRUTH, Role.FEATURE, Role.ID, Role.UNUSED),
 }
 CHOSEN = "You chose this."
+ALL_GROUPS = "all"
 
 
 @dataclass(frozen=True)
@@ -204,6 +207,13 @@ class Reading:
         texts = dict.fromkeys(question.text for question in self.questions)
         flags = dict.fromkeys(question.flag for question in self.questions)
         return Question(" ".join(texts), " and ".join(flags))
+
+    def choose_group(self, wanted: str, plan: Plan) -> None:
+        found = [name for name in self.groups if label_key(name) == label_key(wanted)]
+        if not found:
+            groups = listed(map(quoted, self.groups[1:]))
+            raise plan.error(f"It has no group {quoted(wanted)}. It has {groups}.", "--group NAME")
+        self.group = found[-1]
 
     def leave_out(self, table: Table, rows: Integers, reason: str) -> None:
         if len(rows):

@@ -1,5 +1,9 @@
 """Reads a data set: features and a class, with no predictions."""
 
+import re
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from core.data import DataSet, Feature, Mask
@@ -9,11 +13,15 @@ from core.reading.columns.pairing import in_order_of_coming, shared_codes
 from core.reading.columns.structure import counts_rows, named_as_id
 from core.reading.columns.truth import find_truth, named_as_class
 from core.reading.columns.vocabulary import Vocabulary
-from core.reading.habits import only_says, words
-from core.reading.table import Column
+from core.reading.habits import mentions, only_says, words
+from core.reading.table import SAMPLE_ROWS, Column
+from core.text import listed, quoted
 
 # With fewer values, "subject" or "image" is as likely a feature as an id.
 _MOST_LEVELS = 20
+_MONEY = re.compile(r"\s*(?:R?\$|[€£₪¥₹])\s*")
+_UNKNOWN = ("unknown", "unk", "missing", "not available", "not known", "desconhecido", "לא ידוע")
+_BEYOND_CHANCE = np.log(1e-9)
 
 
 def read_dataset(reading: Reading, plan: Plan) -> None:
@@ -27,7 +35,8 @@ def read_dataset(reading: Reading, plan: Plan) -> None:
     if len(vocabulary.classes) < 2:
         raise plan.error("Every row is of one class.", "--truth COL", column.name)
     features = tuple(_feature(plan, feature, known) for feature in plan.having(Role.FEATURE))
-    ids = tuple(_id(own, known) for own in plan.having(Role.ID) if not own.all_different)
+    recurring = [own for own in plan.having(Role.ID) if not own.all_different]
+    ids = tuple(_id(own, known) for own in sorted(recurring, key=partial(_to_group_by, plan)))
     reading.notes += vocabulary.notes
     reading.dataset = DataSet(vocabulary.classes, truth[known], features, column.name, ids=ids)
     reading.positive = _positive(reading.dataset, reading.choices.positive)
@@ -40,8 +49,10 @@ def _plan(plan: Plan) -> Column:
         named = [column for column in plan.free if named_as_class(column) and column.labels]
         plan.give((named or plan.free)[-1], Role.TRUTH, "In an ARFF file the class comes last.")
     truth = find_truth(plan)
+    columns = (own if own is truth else _as_numbers(plan, own) for own in table.columns)
+    plan.table = replace(table, columns=tuple(columns))
     for column in plan.free:
-        if reason := _id_reason(plan, column):
+        if reason := _id_reason(plan, column, truth):
             plan.give(column, Role.ID, reason)
         elif table.declared.get(column.name) == "meta":
             plan.give(column, Role.UNUSED, "The file declares that it is no feature.")
@@ -52,18 +63,65 @@ def _plan(plan: Plan) -> Column:
     return truth
 
 
-def _id_reason(plan: Plan, column: Column) -> str:
+def _as_numbers(plan: Plan, column: Column) -> Column:
+    """Sums of money less their sign, and "unknown" among numbers as a gap."""
+    if column.texts is None or plan.table.declared.get(column.name) == "nominal":
+        return column
+    if any(map(_MONEY.search, column.texts[:_MOST_LEVELS])):
+        bare = replace(column, texts=[_MONEY.sub("", text) for text in column.texts])
+        column = bare if bare.numeric else column
+    if not column.numeric or not (wordy := np.isinf(column.numbers)).any():
+        return column
+    texts = list(column.texts or ())
+    gaps = [code for code in np.unique(column.values[wordy]) if label_key(texts[code]) in _UNKNOWN]
+    if gaps:
+        said = listed((quoted(texts[code]) for code in gaps), last="or")
+        plan.note(f"In {quoted(column.name)}, {said} is read as a missing value.")
+    for code in gaps:
+        texts[code] = ""
+    return replace(column, texts=texts)
+
+
+def _to_group_by(plan: Plan, column: Column) -> tuple[bool, bool, bool, float]:
+    """The best first: the user's, a person's, then the widest groups of which there are many."""
+    many = _has_many_values(column)
+    width = column.variety if many else -column.variety
+    return not plan.is_chosen(column), not mentions(column.name, "person"), not many, width
+
+
+def _has_many_values(column: Column) -> bool:
+    return column.variety * len(column.sample.values) > _MOST_LEVELS
+
+
+def _gives_the_class_away(column: Column, truth: Column) -> bool:
+    """Whether rows of one value share their class as one patient's do, and as no measure's do."""
+    values, classes = column.values[:SAMPLE_ROWS], truth.values[:SAMPLE_ROWS]
+    order = np.argsort(values, kind="stable")
+    again, same_class = (own[1:] == own[:-1] for own in (values[order], classes[order]))
+    if not same_class[again].all():
+        return False
+    _, of_row, sizes = np.unique(classes, return_inverse=True, return_counts=True)
+    log_chance = np.log(sizes[of_row][order][1:][again] / len(classes)).sum()
+    # A measure that settles the class does so over ranges, and its rows are not side by side.
+    together = (values[1:] == values[:-1]).sum() == again.sum()
+    scattered = (~same_class).sum() > 3 * len(sizes)
+    return bool(log_chance < _BEYOND_CHANCE and (together or scattered))
+
+
+def _id_reason(plan: Plan, column: Column, truth: Column) -> str:
     if column.fractional:
         return ""
     distinct = column.variety > 0.95 and plan.table.rows > _MOST_LEVELS
     index = not column.named and plan.table.has_header
     if counts_rows(column) or (distinct and (index or not column.numeric)):
-        return "It is different in every row, so nothing can be learnt from it."
-    many = column.variety * len(column.sample.values) > _MOST_LEVELS
+        return "Hardly any value comes twice, so nothing can be learnt from it."
+    many = _has_many_values(column)
     surely = "id" in words(column.name)
     # A pain_index or a product_name is a feature.
-    if (surely and named_as_id(column)) or (many and only_says(column.name, "id")):
+    if (surely and named_as_id(column)) or (many and only_says(column.name, "id", "person")):
         return "It is named as an id, so learning from it would leak."
+    if many and _gives_the_class_away(column, truth):
+        return "Rows with one value have one class, as an id's do, so learning from it would leak."
     return ""
 
 

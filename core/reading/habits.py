@@ -24,6 +24,11 @@ _HABITS = {
     "repeat": "repeat repeats repetition rep run seed iteration iter trial repeticao חזרה",
     "id": """id ids idx index row rowid rowindex inst instance uid uuid key case sample patient
         subject trial file filename path image unnamed caso מזהה""",
+    # Whose several rows must stay on one side of a split.
+    "person": """patient subject participant person individual volunteer donor speaker student
+        customer client user animal mouse mrn ptid pid rid subj subjid usubjid paciente""",
+    # One case may have a row for each.
+    "part of a case": "eye ear hand foot knee limb side laterality view",
     "model": """model models classifier classifiers algorithm algorithms algo method methods learner
         estimator scheme config wflow framework params modelo classificador algoritmo metodo
         מודל מסווג""",
@@ -52,7 +57,7 @@ _HABITS = {
     "one class": """genuine impostor imposter case cases control controls patients diseased healthy
         positive positives negative negatives target nontarget mated nonmated""",
     # Words that add nothing, as in fold_number and model_name.
-    "filler": "name names id no nr num number key k test val function standard of de do nome",
+    "filler": "name names id no nr nbr num number key k test val function standard of de do nome",
     "learner": """model clf classifier logreg logit logistic lr glm lda qda nb bayes knn nn svm svc
         tree dt cart forest rf gbm gb boost boosting xgb xgboost lgbm lightgbm catboost adaboost
         mlp ann cnn net bert baseline ensemble modelo j48 trees stump probit lasso""",
@@ -66,6 +71,9 @@ _HABITS = {
         acuracia exatidao precisao acerto דיוק""",
     "lower": """error errors err ce loss logloss brier cost rmse mse mae incorrect fpr fnr eer
         misclassification time runtime seconds erro erros custo perda שגיאה""",
+    # Words that turn a metric round, as in Brier skill score, or leave its direction open.
+    "turns": "skill reduction",
+    "unsettles": "rank drop gap decrease",
     # The sides of a matrix, besides the words for the truth and a prediction.
     "actual side": "disease condition target tatsachlich beobachtet reel reelle observe",
     "predicted side": "test output vorhersage vorhergesagt prognose predit predicho prediccion",
@@ -73,6 +81,10 @@ _HABITS = {
     "training": "train training treino treinamento אימון",
     "validation": "val valid validation dev validacao",
     "test": "test testing holdout teste בדיקה",
+    "fitted": "derivation development",
+    "tuning": "calibration calib tuning tune",
+    "of a split": """split set subset partition cohort sample data dataset phase stage part fold
+        group type role internal external usage""",
     # The names of a column that says so with yes and no.
     "is training": "istrain istraining intrain intraining",
     "is test": "istest intest isholdout",
@@ -148,8 +160,10 @@ def direction(name: str) -> bool | None:
     """Whether higher is better for the metric that `name` names, if it names one."""
     higher, lower = mentions(name, "higher"), mentions(name, "lower")
     found = words(name)
-    if "neg" in found and lower:
+    if lower and ("neg" in found or mentions(name, "turns")):
         return True
+    if mentions(name, "turns", "unsettles"):
+        return None
     if higher == lower:
         # scikit-learn turns every test_score so that higher is better.
         return True if found[-2:] == ("test", "score") and not higher else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
-from core.analysis import cost_ranking, doubts, sentences
+from core.analysis import doubts, sentences
 from core.analysis.areas import Areas, auc_name
 from core.analysis.contenders import Contender, Field
 from core.analysis.uncertainty import cap_check, held_out_tally
@@ -140,7 +140,7 @@ def _curves(subject: Subject) -> list[Block]:
         cap = cap_check(leader)
         blocks += paragraphs(cap.sentence if cap else "")
     if len(field.peers) > 1:
-        blocks += paragraphs(sentences.reigns_sentence(cost_ranking.cost_reigns(field)))
+        blocks += paragraphs(sentences.reigns_sentence(field))
     return blocks
 
 

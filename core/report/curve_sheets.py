@@ -111,6 +111,8 @@ def _area_columns(field: Field, intervals: Intervals) -> list[_Column]:
 
     names = {key: SCORE_METRICS[key].name for key in area_keys(project)}
     names["auc"] = auc = auc_name(project.predictions)
+    if project.prevalence is not None:
+        names["average_precision"] += f" at {percent(project.prevalence)}"
     if project.fpr_range:
         names["partial_auc"] += f" {percent(project.fpr_range[0])}–{percent(project.fpr_range[1])}"
     if label := _one_of_many(field):

@@ -17,12 +17,18 @@ from core.data import Floats
 from core.errors import InputError
 from core.report import long_csv
 from core.report.sheet import Cell, LazyRows, Sheet, number_cell
-from core.text import amount
+from core.text import amount, percent
 
-CUT_OFF_HEADERS = (
+_HEADERS = (
     *("Threshold", "TP", "FN", "FP", "TN"),
     *("TPR", "FPR", "Precision", "F1", "Accuracy", "Mean cost"),
 )
+_AT_A_PREVALENCE = ("Precision", "F1", "Mean cost")
+
+
+def cut_off_headers(stakes: Stakes) -> list[str]:
+    at = "" if stakes.prevalence is None else f" at {percent(stakes.prevalence)}"
+    return [name + at if name in _AT_A_PREVALENCE else name for name in _HEADERS]
 
 
 def few_levels(curve: Curve, most: int) -> Floats | None:
@@ -36,7 +42,7 @@ def few_levels(curve: Curve, most: int) -> Floats | None:
 
 
 def cut_off_columns(curve: Curve, stakes: Stakes, levels: Floats) -> list[NDArray[Any]]:
-    """One for each of CUT_OFF_HEADERS. `levels` are the curve's own, from the strictest."""
+    """One for each of the headers. `levels` are the curve's own, from the strictest."""
     at = Points.at(curve, stakes, levels)
     counts = [at.tp, curve.p - at.tp, at.fp, curve.n - at.fp]
     rates = [at.tpr(), at.fpr(), at.precision(), at.f1(), at.accuracy()]
@@ -54,14 +60,14 @@ def cut_offs_sheet(curve: Curve, stakes: Stakes, levels: Floats) -> Sheet:
             number_cell(cost, amount),
         ]
 
-    return Sheet("All cut-offs", CUT_OFF_HEADERS, LazyRows(len(levels), row))
+    return Sheet("All cut-offs", cut_off_headers(stakes), LazyRows(len(levels), row))
 
 
 def write_cut_offs(models: Sequence[Assessment]) -> str:
     """Those of every model, as CSV."""
     if not any(one.curve for one in models):
         raise InputError("No model has scores, so there are no cut-offs.")
-    keys = [header.lower().replace(" ", "_") for header in CUT_OFF_HEADERS]
+    keys = [header.lower().replace(" ", "_") for header in _HEADERS]
     parts = [long_csv.header_line(["model", *keys])]
     for one in models:
         if one.curve:

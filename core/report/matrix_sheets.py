@@ -52,6 +52,8 @@ def per_class_sheet(tally: Tally) -> Sheet:
         for name, row in zip(names, report.classes + report.averages, strict=True)
     ]
     headers = ["Class", *(METRICS[key].short for key in REPORT_RATES), "Cases"]
+    if tally.deployed("precision"):
+        headers[0] = "Class, as counted"
     return Sheet("Per class", headers, rows, totals=len(report.averages))
 
 

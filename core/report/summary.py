@@ -23,7 +23,7 @@ from core.report.blocks import (
 )
 from core.report.sheet import Cell, Sheet, amounts_alike, number_cell
 from core.report.subject import Subject
-from core.text import amount, counted, percent, quoted
+from core.text import amount, counted, listed, percent, quoted
 
 _MOST_RIVALS = 6
 
@@ -81,7 +81,8 @@ def _recommendation(subject: Subject, one: Contender) -> str:
         if not chosen:
             return accuracy
         return f"Recommended: {one.name}. It{accuracy.removeprefix(one.name)}{doubt}"
-    opening = f"Recommended: {one.name}" if chosen else one.name
+    standing = "Ahead at the start" if field.starts_unlike else "Recommended"
+    opening = f"{standing}: {one.name}" if chosen else one.name
     side = "less" if one.curve.sign < 0 else "more"
     return (
         f"{opening}, at threshold {one.threshold_text}. A case that scores {one.threshold_text} "
@@ -113,7 +114,8 @@ def _cost_tile(tally: Tally) -> Tile:
     if tally.has_costs:
         thousand = None if cost is None else float(f"{1000 * cost:.3g}")
         return Tile(amount(cost, 3), "cost for each case", f"{amount(thousand, 3)} for 1,000")
-    return Tile(percent(cost), "of all cases are called wrongly", "No costs were given")
+    wrongly = "are called wrongly" if tally.binary else "get a wrong class, of any kind"
+    return Tile(percent(cost), f"of all cases {wrongly}", "No costs were given")
 
 
 def _catch(one: Contender) -> list[Block]:
@@ -134,8 +136,10 @@ def _in_every(one: Contender) -> str:
     crowd = 10 ** max(3, math.ceil(math.log10(20 / min(share, 1 - share))))
     positives = round(crowd * share)
     caught, alarms = round(positives * tpr), round((crowd - positives) * fpr)
+    assumed = "Of" if one.stakes.prevalence is None else "At the prevalence given, of"
     return (
-        f"Of every {crowd:,} cases, about {positives:,} are {quoted(one.positive_label, 30)}. "
+        f"{assumed} every {crowd:,} cases, about {positives:,} are "
+        f"{quoted(one.positive_label, 30)}. "
         f"It catches {caught:,} of them, misses {positives - caught:,}, and raises "
         f"{counted(alarms, 'false alarm')}."
     )
@@ -171,6 +175,14 @@ def _accuracy(one: Contender) -> list[Block]:
 def _doubts(subject: Subject, one: Contender) -> list[str]:
     cases = round(one.tally.confusion.total / one.rows_per_case)
     doubts = [f"The figures rest on {counted(cases, 'case')}, and hold for new cases like those."]
+    if (prevalence := one.stakes.prevalence) is not None:
+        counted_share = percent(sum(one.outcomes[:2]) / sum(one.outcomes))
+        doubts.append(
+            f"Precision and cost assume that {percent(prevalence)} of cases are "
+            f"{quoted(one.positive_label, 30)}. In the data {counted_share} are."
+        )
+    if unmet := [other.name for other in subject.candidates.peers if other.unmet]:
+        doubts.append(f"The rule is not met by {listed(unmet)}.")
     if subject.lead:
         doubts.append(subject.lead.sentence)
     if verdict := subject.verdict:

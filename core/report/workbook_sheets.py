@@ -23,7 +23,7 @@ from core.metrics.value import Value
 from core.report import comparison_sheets, curve_sheets, matrix_sheets, provenance
 from core.report.blocks import Answer, Bullets, Paragraph
 from core.report.curve_sheets import WITH_INTERVALS
-from core.report.cut_offs import CUT_OFF_HEADERS, cut_off_columns, few_levels
+from core.report.cut_offs import cut_off_columns, cut_off_headers, few_levels
 from core.report.experiment_sheets import experiment_sheets
 from core.report.sheet import Cell, LazyRows, Sheet, number_cell
 from core.report.subject import Subject
@@ -173,7 +173,7 @@ def _cut_offs(name: str, curve: Curve, stakes: Stakes, most: int) -> Sheet:
         threshold_and_counts = [Cell("", number) for number in own[:5]]
         return threshold_and_counts + [Cell(f"{rate:.4f}", rate) for rate in own[5:]]
 
-    return Sheet(title, CUT_OFF_HEADERS, LazyRows(len(levels), row))
+    return Sheet(title, cut_off_headers(stakes), LazyRows(len(levels), row))
 
 
 def _pairs(verdict: Verdict) -> Sheet:

@@ -51,7 +51,7 @@ class ImportDialog(QDialog):
         self.notice, self.format = Notice(), FormatForm()
         self.view = ReadingView(self, self.jobs.runner())
         self.file, self.kind = Choice("File"), Choice("What the file holds")
-        self.positive, self.group = Choice("Positive class"), Choice("Rows to compare")
+        self.positive, self.group = Choice("Positive class"), Choice("Rows to use")
         self.truth = Choice("Column of true classes")
         self.higher = Choice("Which values are better")
         self.metric_name = Field("Metric", 12, "Its name in the table")
@@ -68,7 +68,7 @@ class ImportDialog(QDialog):
             ("Positive &class", self.positive),
             ("&Metric", self.metric_name),
             ("&Better is", self.higher),
-            ("C&ompare on", self.group),
+            ("R&ows to use", self.group),
             ("", self.turned),
         )
         choices = scrolling(boxed(column(self.form, *self.directions, self.found, None, gap=5)))

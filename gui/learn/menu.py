@@ -124,7 +124,7 @@ class Learn(QObject):
     def workings(self) -> "Workings":
         from gui.learn.working_view import Workings
 
-        return Workings(self._window)
+        return Workings(self._window, [self._to_lesson])
 
     def show_working(self, key: str, name: str = "", other: str = "") -> None:
         from core.teaching.workings.topics import Topic

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QSplitter
 
 from core.errors import InputError
@@ -98,8 +99,10 @@ class Workings(QObject):
 
     topic_changed = Signal()
 
-    def __init__(self, main: MainWindow) -> None:
+    def __init__(self, main: MainWindow, actions: list[QAction]) -> None:
+        """The keys of `actions` work in its window too."""
         super().__init__(main)
+        self._actions = actions
         self.topic: Topic | None = None
         self.window: WorkingWindow | None = None
         self._main, self._runner = main, main.desk.jobs.runner()
@@ -109,6 +112,7 @@ class Workings(QObject):
     def open_topic(self, topic: Topic) -> None:
         if self.window is None:
             self.window = WorkingWindow(self._main)
+            self.window.addActions(self._actions)
             self.window.topics.on_choice(self._choose)
             self.window.finished.connect(self._closed)
         self.topic = topic

@@ -143,7 +143,8 @@ def _note(painter: QPainter, frame: Frame, ink: Ink, note: Note) -> None:
         return
     text, room = in_reading_order(note.text), frame.rect
     wrapped = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    box = QRectF(painter.fontMetrics().boundingRect(room.toRect(), wrapped, text))
+    within = room.toRect().adjusted(6, 0, -6, 0)
+    box = QRectF(painter.fontMetrics().boundingRect(within, wrapped, text))
     box.adjust(-3, 0, 3, 0)
     across, up = note.side
     box.moveCenter(at + QPointF(across * (box.width() / 2 + 6), -up * (box.height() / 2 + 5)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.analysis import cost_ranking, sentences
+from core.analysis import sentences
 from core.analysis.contenders import Contender, Field
 from core.charts.matrices import HeatMatrix, Shown, confusion_heat, cost_heat
 from core.charts.scene import Scene
@@ -61,5 +61,5 @@ def _sentences(field: Field, focus: Contender) -> list[str]:
     """Whoever types a second matrix wants to know first which is cheaper."""
     said = [sentences.accuracy_sentence(focus), sentences.cost_sentence(field.peers)]
     if focus.assessment is None and len(field.peers) > 1 and focus.tally.confusion.total:
-        said = [*said[::-1], sentences.reigns_sentence(cost_ranking.cost_reigns(field))]
+        said = [*said[::-1], sentences.reigns_sentence(field)]
     return list(filter(None, said))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.analysis import cost_ranking, doubts, sentences
+from core.analysis import doubts, sentences
 from core.analysis.areas import of_positive
 from core.analysis.contenders import Field
 from core.analysis.lead import lead
@@ -77,7 +77,7 @@ def quick(
 def _detail(scene: Scene, view: str) -> str:
     model, fpr_range = scene.focus.assessment, scene.field.project.fpr_range
     if view == "Cost ratio":
-        return sentences.reigns_sentence(cost_ranking.cost_reigns(scene.field))
+        return sentences.reigns_sentence(scene.field)
     if model and fpr_range:
         return partial_auc_words(of_positive("partial_auc", model), fpr_range)
     return ""

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core.analysis import cost_ranking, sentences
+from core.analysis import sentences
 from core.analysis.contenders import Field
 from core.analysis.lead import lead
+from core.curves.rules import parse_rule
 from core.metrics.confusion import Confusion, Costs
 from core.project import Project
 from tests.analysis.projects import folds_of, miss_costs, probabilities, project_of
@@ -115,10 +116,47 @@ def test_s14_s15_the_cheaper_matrix_is_named_with_why_and_where():
         "M1 is cheapest: it costs 50 against 55 for M2, though it errs more "
         "(26.7% against 23.3%): its errors are the cheaper kind."
     )
-    reigns = sentences.reigns_sentence(cost_ranking.cost_reigns(field))
+    reigns = sentences.reigns_sentence(field)
     assert reigns.endswith("M2 below 1.5 and M1 above 1.5.")
     assert lead(field).interval is None
     even = Field(replace(field.project, costs=Costs(labels, np.array([[0, 1.5], [1, 0]]))))
     assert sentences.cost_sentence(even.peers) == "M1 and M2 cost the same, 45."
     plain = sentences.cost_sentence(Field(Project(matrices=matrices)).peers)
     assert plain == "M2 makes the fewest errors: 35 against 40 for M1."
+
+
+def test_no_model_wins_from_unlike_starting_thresholds():
+    truth = np.arange(3000) % 12 == 0
+    random = np.random.default_rng(0)
+    timid = probabilities(random, truth, 2.5) ** 40
+    points = np.round(10 * probabilities(random, truth, 1.2))
+    project = project_of(truth, {"timid": timid, "points": points}, costs=miss_costs(20))
+    found = lead(Field(project))
+    assert (found.ranking[0], found.proven) == ("points", False)
+    assert found.interval[0] > 0
+    assert "unlike starting thresholds" in found.sentence and "Least cost" in found.sentence
+    fair = lead(Field(replace(project, rule=parse_rule("cost"))))
+    assert (fair.ranking[0], fair.proven, fair.advice) == ("timid", True, "")
+
+
+def _typed(costs, **counts):
+    matrices = {name: Confusion(("1", "0"), np.array(own)) for name, own in counts.items()}
+    return Project(matrices=matrices, costs=Costs(("1", "0"), np.array(costs, float)))
+
+
+@pytest.mark.parametrize(
+    ("prevalence", "ending"),
+    [
+        (None, 'It costs 340, against 920 for always answering "1".'),
+        (0.01, 'It costs 175.7, against 200 for always answering "0".'),
+    ],
+)
+def test_with_costs_the_baseline_is_the_cheapest_single_answer(prevalence, ending):
+    project = _typed([[0, 20], [1, 0]], m=[[70, 10], [140, 780]])
+    sentence = sentences.accuracy_sentence(Field(replace(project, prevalence=prevalence)).focus)
+    assert sentence.endswith(ending)
+
+
+def test_the_break_even_allows_for_a_gain():
+    field = Field(_typed([[-50, 20], [5, 0]], a=[[40, 10], [100, 850]], b=[[25, 25], [20, 930]]))
+    assert "(FN − TP)/(FP − TN), now 14:" in sentences.reigns_sentence(field)

@@ -266,3 +266,17 @@ def test_a_prevalence_leaves_macro_average_precision_alone(folds):
     plain = project_of(MANY, MANY_OUTPUTS, folds=folds, comparison=settings)
     rare = project_of(MANY, MANY_OUTPUTS, folds=folds, comparison=settings, prevalence=0.01)
     assert words.headline(verdict_of(rare)) == words.headline(verdict_of(plain))
+
+
+@pytest.mark.parametrize("folds", [None, folds_of(np.arange(600) % 5)], ids=["cases", "folds"])
+def test_a_model_that_misses_the_rule_is_not_called_better(folds):
+    truth, random = np.arange(600) % 4 == 0, np.random.default_rng(0)
+    outputs = {name: probabilities(random, truth, 2) for name in "ab"} | {
+        "eager": np.ones(600, int)
+    }
+    project = project_of(truth, outputs, "fpr<=0.1", folds, comparison=Settings(metric="recall"))
+    found = verdict_of(project)
+    assert found.models == ("a", "b")
+    assert "eager is left out: it does not meet the rule." in found.notes
+    with pytest.raises(InputError, match="eager does not meet the rule"):
+        verdict_of(replace(project, hidden=frozenset("b")))

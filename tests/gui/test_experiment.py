@@ -65,6 +65,22 @@ def test_does_smote_or_metacost_help_takes_five_actions(app):
     assert list(tab.figures()) == ["Result"]
 
 
+def test_a_run_outlasts_a_reload_and_says_so_when_the_data_has_changed(app):
+    rows = [(row % 7, row % 5, "yes" if row % 3 else "no") for row in range(60)]
+    app.open(arff(rows), "made.arff")
+    app.click(app.tab.run_button)
+    verdict, notice = app.tab.answer.text(), app.window.desk.opener.notice
+    app.keys("F5")
+    assert app.project.model_names and app.tab.answer.text() == verdict
+    assert not notice.isVisible()
+    app.write(arff(rows[1:]), "made.arff")
+    app.keys("F5")
+    assert not app.project.model_names
+    assert "has to run again" in notice.text()
+    app.press("Undo")
+    assert app.tab.answer.text() == verdict
+
+
 def test_the_models_reach_the_other_tabs_and_one_undo_takes_them_away(app, quick):
     tick(app, quick.setup.learners[Learner.BAYES])
     app.press("Run 2 models")

@@ -187,6 +187,9 @@ def test_a_lesson_works_from_the_keyboard(app, you):
     app.tab.metrics.setFocus()
     app.keys("F6", "Space")
     assert last_line(you) == "0.990"
+    assert QApplication.activeWindow() is you.learn.workings.window
+    app.keys("F6")
+    assert you.panel.isAncestorOf(QApplication.focusWidget())
 
 
 def test_a_teachers_lesson_opens_and_a_faulty_one_says_where(app, you):

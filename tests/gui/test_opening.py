@@ -218,3 +218,39 @@ def test_the_dialog_shows_its_guess_of_the_true_class_and_takes_another(app):
     app.choose(app.dialog.truth, "ward")
     app.press("OK")
     assert app.project.classes == ("a", "b")
+
+
+TABLE = "Dataset,a acc,b acc,c acc\niris,0.9,0.8,0.7\nwine,0.6,0.5,0.4\nzoo,0.3,0.2,0.1\n"
+
+
+def _edit_a_cell(app):
+    app.click_cell(app.tab.results.grid, 1, 0)
+    app.type("0.66\n")
+
+
+def test_edits_to_a_table_outlast_a_new_reading_of_its_file(app):
+    app.open(TABLE)
+    _edit_a_cell(app)
+    app.write(TABLE.replace("0.9", "0.95") + "yeast,0.5,0.5,0.5\n")
+    app.keys("F5")
+    assert app.project.results.values[:, 0].tolist() == [0.95, 0.66, 0.3, 0.5]
+    assert not app.window.desk.opener.notice.isVisible()
+
+
+def test_edits_that_do_not_fit_the_new_table_are_not_dropped_in_silence(app):
+    app.open(TABLE)
+    _edit_a_cell(app)
+    app.write(TABLE.replace("acc", "error"))
+    app.keys("F5")
+    assert "your edits" in app.window.desk.opener.notice.text()
+    app.keys("Ctrl+Z")
+    assert app.project.results.values[1, 0] == 0.66
+
+
+def test_a_prevalence_turns_round_with_the_positive_class(app):
+    app.open(scores_csv())
+    app.enter(app.tab.point.prevalence, "2%")
+    assert "Average precision at 2%" in titles(app.tab.models)
+    positive = app.window.header.positive
+    app.choose(positive, positive.itemText(1 - positive.currentIndex()))
+    assert app.tab.point.prevalence.text() == "98%"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from core.reading.choices import Kind
 from tests.reading.samples import AGE, BMI, ROW, TRUTH, named, settled, source
@@ -80,3 +81,39 @@ def test_a_point_in_an_arff_file_is_always_decimal():
     header = "@relation x\n@attribute a real\n@attribute c {p,n}\n@data\n"
     [feature] = settled(header + "523,p\n1.076,n\n" * 3).dataset.features
     assert feature.values.tolist() == [523, 1.076] * 3
+
+
+def data_set(**columns):
+    return settled(replace(source(columns), kind=Kind.DATASET))
+
+
+# Fifty people with four rows each, all of one class.
+PERSON = np.random.default_rng(0).permutation(900)[:50].repeat(4)
+ILL = named(TRUTH[:50].repeat(4), "ill", "well")
+
+
+@pytest.mark.parametrize("name", ["patient_nbr", "MRN", "USUBJID", "speaker", "kennel"])
+@pytest.mark.parametrize("order", [ROW, ROW * 37 % 200], ids=["together", "shuffled"])
+def test_a_persons_rows_are_kept_together_whatever_the_column_is_called(name, order):
+    columns = {"visit_id": ROW % 4, name: PERSON, "bmi": BMI, "class": ILL}
+    dataset = data_set(**{key: values[order] for key, values in columns.items()}).dataset
+    assert [feature.name for feature in dataset.features] == ["bmi"]
+    assert dataset.ids[0].name == name
+
+
+def test_a_measure_that_settles_the_class_stays_a_feature():
+    dataset = data_set(age=AGE, bmi=BMI, label=named(AGE > 60, "old", "young")).dataset
+    assert [feature.name for feature in dataset.features] == ["age", "bmi"]
+
+
+def test_money_is_a_number_and_unknown_is_a_gap():
+    amounts = (BMI * 50 + ROW / 100).round(2)
+    reading = data_set(
+        amount=[f"${amount:,.2f}" for amount in amounts],
+        age=np.where(ROW == 3, "Unknown", AGE.astype(str)),
+        label=named(TRUTH, "bad", "good"),
+    )
+    found = cells(reading.dataset)
+    assert found["amount"] == amounts.tolist()
+    assert found["age"] == [None if row == 3 else age for row, age in enumerate(AGE.tolist())]
+    assert '"Unknown" is read as a missing value' in reading.notes[0]

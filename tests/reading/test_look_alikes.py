@@ -62,19 +62,25 @@ def test_a_learner_with_a_word_for_a_score_in_its_name_hides_no_other_model(name
 def test_such_a_learner_is_still_the_one_score_among_features(name):
     reading = settled({"y_true": TRUTH, "bmi": BMI, name: GOOD})
     assert len(reading.predictions.models) == 1
-    assert not reading.notes
+    assert (score_of(reading, 0, "1") == GOOD).all()
 
 
 @pytest.mark.parametrize(
     "columns",
-    [{"svm_prob": GOOD, "Ours": WEAK}, {"svm_pred": (WEAK > 0.5).astype(int), "Ours": SAID}],
-    ids=["scores", "classes"],
+    [
+        {"svm_prob": GOOD, "Ours": WEAK},
+        {"svm_prob": GOOD, "Ours": WEAK * 8 - 4},
+        {"model_score": GOOD, "rules_score": (WEAK * 100).round()},
+        {"svm_pred": (WEAK > 0.5).astype(int), "Ours": SAID},
+        {"forest": GOOD, "Null model": 0.3},
+    ],
+    ids=["probabilities", "margins", "points", "classes", "constant"],
 )
 def test_a_column_that_could_be_a_model_is_not_dropped_in_silence(columns):
-    reading = settled({"y_true": TRUTH, "bmi": BMI, "sex": SEX, **columns})
-    assert names_of(reading) == [next(iter(columns))]
+    reading = settled({"y_true": TRUTH, "age": AGE, "sex": SEX, **columns})
+    assert len(names_of(reading)) == 1
     [note] = reading.notes
-    assert note.endswith('"Ours" is not used: nothing names it as a model\'s output.')
+    assert f'"{list(columns)[1]}"' in note and note.endswith("are not used as models.")
 
 
 @pytest.mark.parametrize("scores", [{}, {"prob": GOOD}], ids=["classes", "scores"])
@@ -202,3 +208,25 @@ def test_features_and_a_class_are_guessed_to_be_a_data_set_with_one_question(rol
 def test_scores_that_are_named_like_folds_beside_a_true_class():
     reading = settled({"true class": TRUTH, "a_cv score 1": GOOD, "b_cv score 1": WEAK})
     assert (score_of(reading, 1, "1") == WEAK).all()
+
+
+@pytest.mark.parametrize("shift", [1, -1])
+def test_classes_that_are_counted_from_another_start_are_refused(shift):
+    with pytest.raises(InputError, match="numbered one"):
+        settled({"y_true": KIND + 1, "y_pred": np.where(ROW % 5, KIND, 1) + 1 + shift})
+
+
+def test_two_eyes_are_not_two_models():
+    eyes = {"patient_id": ROW // 2, "eye": np.where(ROW % 2, "L", "R")}
+    predictions = settled({**eyes, "y_true": TRUTH[ROW // 2], "y_prob": GOOD}).predictions
+    assert (len(predictions.models), predictions.rows_per_case) == (1, 2)
+
+
+def test_a_code_for_no_score_asks_on_any_scale():
+    scores = np.where(ROW == 9, -999, (GOOD * 900).round())
+    assert "line 11 has -999" in read({"y_true": TRUTH, "score": scores}).question.text
+
+
+def test_the_margins_of_an_svm_are_a_model_beside_probabilities():
+    reading = settled({"y_true": TRUTH, "rf_prob": GOOD, "LinearSVC": WEAK * 8 - 4})
+    assert len(reading.predictions.models) == 2

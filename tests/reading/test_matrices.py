@@ -73,6 +73,14 @@ LAYOUTS = {
         UNNAMED,
     ),
     "outcomes down the side": ("Metric,Value\nTN,35\nFP,5\nFN,10\nTP,50\n", UNNAMED),
+    "R's table as a data frame": (
+        '"","Var1","Var2","Freq"\n"1",0,0,50\n"2",1,0,5\n"3",0,1,10\n"4",1,1,35\n',
+        CODES,
+    ),
+    "R's table of a cut": (
+        "   \n    FALSE TRUE\n  0    50   10\n  1     5   35\n",
+        ("FALSE", "TRUE"),
+    ),
     "four outcomes": ("TP,FP,FN,TN\n50,5,10,35\n", UNNAMED),
 }
 

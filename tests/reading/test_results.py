@@ -197,3 +197,22 @@ def test_latex_names_lose_their_layout_and_keep_their_greek():
     results = settled(text, higher_is_better=True).results
     assert results.models == ("Random forest", "SVM γ=1 Λ")
     assert results.blocks == ("breast cancer", "wine", "iris")
+
+
+@pytest.mark.parametrize(
+    ("metric", "higher"),
+    [("Brier skill score", True), ("error reduction", True), ("AUC rank", None)],
+)
+def test_a_word_can_turn_a_metric_round_or_leave_it_open(metric, higher):
+    reading = read(LONG.rename(columns={"accuracy": metric}))
+    assert (None if reading.question else reading.results.higher_is_better) is higher
+
+
+def test_a_method_called_mean_is_a_model_where_it_cannot_be_the_mean():
+    table = NAMED.assign(Mean=VALUES.min(axis=1) - 0.05)
+    assert settled(table, higher_is_better=True).results.models == (*MODELS, "Mean")
+
+
+def test_numbered_subjects_are_separate_data_sets():
+    table = BY_FOLD.rename_axis("Subject").reset_index()
+    check(settled(table, higher_is_better=True).results, Design.DATASETS)

@@ -4,10 +4,10 @@ import numpy as np
 
 from core import limits
 from core.data import Integers
-from core.labels import NO, YES
 from core.reading.choices import Plan, Role
 from core.reading.columns.pairing import combined, ranked
-from core.reading.habits import HABITS, mentions, names_a_fold, only_says, words
+from core.reading.columns.splits import marks_training_rows
+from core.reading.habits import mentions, names_a_fold, only_says, words
 from core.reading.table import SAMPLE_ROWS, Column
 from core.text import listed, quoted
 
@@ -27,7 +27,7 @@ def find_structure(plan: Plan) -> None:
             plan.give(column, Role.UNUSED, "It gives the size of a fold's training or test set.")
         elif column.fractional:
             continue
-        elif _marks_training_rows(column):
+        elif marks_training_rows(column):
             plan.give(column, Role.SPLIT, "Its values say which rows were trained on.")
         elif _numbers_trials(column):
             if not column.all_different:
@@ -37,25 +37,6 @@ def find_structure(plan: Plan) -> None:
         elif only_says(column.name, "dataset") and column.labels:
             plan.give(column, Role.DATASET, "Its name says so.")
     _find_id(plan)
-
-
-def split_marks(column: Column) -> dict[str, frozenset[str]]:
-    """The values of this column that mark training, validation and test rows."""
-    if mentions(column.name, "is training"):
-        return {"training": YES, "validation": frozenset(), "test": NO}
-    if mentions(column.name, "is test"):
-        return {"training": NO, "validation": frozenset(), "test": YES}
-    return {part: HABITS[part] for part in ("training", "validation", "test")}
-
-
-def _marks_training_rows(column: Column) -> bool:
-    marks = split_marks(column)
-    present = [part for part, values in marks.items() if not values.isdisjoint(column.labels)]
-    return (
-        not mentions(column.name, "truth", "class", "predicted")
-        and column.labels.keys() <= frozenset().union(*marks.values())
-        and (len(present) > 1 or "training" in present)
-    )
 
 
 def _numbers_trials(column: Column) -> bool:
@@ -135,7 +116,7 @@ def find_model_columns(plan: Plan, truth: Column) -> None:
         named = [column for column in named if len(set(column.labels.values())) == 1]
     settings = []
     if recurring or not (named or (ids and ids.named)):
-        others = [column for column in free if column not in named]
+        others = [c for c in free if c not in named and not only_says(c.name, "part of a case")]
         settings = [c for c in others if _evenly_used(c) and _repeats(c, recurring, truth)]
     # Names are taken first, and a setting only where it tells more models apart.
     stack: list[Column] = []

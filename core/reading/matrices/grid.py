@@ -93,6 +93,8 @@ def _find_row_labels(plan: Plan) -> None:
         return
     first = free[0]
     heads = _keys(column.name for column in free[1:] if column.named)
+    # R prints a table of 0 and 1 against FALSE and TRUE.
+    heads |= synonyms(heads).keys()
     corner = not first.named or mentions(first.name, "truth", "predicted", "class", "cost")
     if not first.numeric or (own & heads and (corner or len(free) == table.rows + 1)):
         plan.give(first, Role.LABEL, "It names each row's class.")
@@ -164,7 +166,8 @@ def _read(
     plan: Plan, transposed: bool | None, parse: Callable[[str], float]
 ) -> tuple[tuple[str, ...], Floats]:
     """The labels (none if the file has none) and the cells, with rows actual."""
-    if not looks_like_matrix(plan.table) and (pairs := read_pairs(plan, parse)):
+    has_counts = any(only_says(column.name, "count") for column in plan.table.columns)
+    if (has_counts or not looks_like_matrix(plan.table)) and (pairs := read_pairs(plan, parse)):
         labels, cells = pairs
         plan.transposed = bool(transposed)
         return labels, cells.T if transposed else cells
@@ -218,8 +221,10 @@ def _squared(
     nested = len(keys) == max(len(rows), len(heads))
     if one_sided and (not nested or plan.kind is Kind.COSTS):
         down, across = listed(map(quoted, rows)), listed(map(quoted, heads))
-        problem = f"The rows ({down}) and the columns ({across}) do not name the same classes."
-        raise plan.error(problem)
+        raise plan.error(
+            f"The rows ({down}) and the columns ({across}) do not name the same classes. "
+            "Give both the same labels, with the actual classes down the side."
+        )
     if one_sided:
         absent = listed(quoted(shown[key]) for key in keys if key in one_sided)
         plan.note(f"{absent} has only a row or only a column; the other is taken as zeros.")

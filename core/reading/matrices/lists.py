@@ -11,11 +11,11 @@ from core.labels import default_labels
 from core.metrics.confusion import Confusion, parse_count
 from core.reading.choices import Kind, Plan, Role
 from core.reading.columns.pairing import is_unique
-from core.reading.columns.truth import shares_labels
+from core.reading.columns.truth import named_as_truth, shares_labels
 from core.reading.columns.vocabulary import Vocabulary
 from core.reading.habits import mentions, only_says
 from core.reading.table import Column, Table
-from core.text import unused_name
+from core.text import quoted, unused_name
 
 OUTCOMES = ("tp", "fn", "fp", "tn")
 
@@ -67,7 +67,16 @@ def _pair_columns(plan: Plan, amounts: list[Column]) -> tuple[Column, Column] | 
     actual = [column for column in others if column not in predicted]
     if len(actual) == len(predicted) == 1 and shares_labels(predicted[0], actual[0]):
         return actual[0], predicted[0]
+    if amounts and len(actual) == len(others) == 2 and _are_factors(*others):
+        first, second = others[::-1] if named_as_truth(others[1]) else others
+        plan.note(f"{quoted(first.name)} is taken as the actual class.")
+        return first, second
     return None
+
+
+def _are_factors(first: Column, second: Column) -> bool:
+    """As R's Var1 and Var2 are, and as a matrix's labels and counts are not."""
+    return first.variety < 1 and second.variety < 1 and shares_labels(first, second)
 
 
 def read_pairs(plan: Plan, parse: Callable[[str], float]) -> tuple[tuple[str, ...], Floats] | None:

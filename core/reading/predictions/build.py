@@ -121,12 +121,31 @@ def _check_predicted(part: Part, vocabulary: Vocabulary) -> None:
                 "--truth COL, --predicted COL or --score COL",
                 column.name,
             )
+        if shift := _shift(column, part.truth):
+            raise part.plan.error(
+                f"Its classes seem to be numbered one {'higher' if shift > 0 else 'lower'} than "
+                "the true classes. Write both columns with the same labels.",
+                column=column.name,
+            )
         if _marks_outliers(column, part.truth):
             raise part.plan.error(
                 "Its -1 goes with the true class 1, as an outlier detector's does. "
                 "Write both columns with the same labels.",
                 column=column.name,
             )
+
+
+def _shift(predicted: Column, truth: Column) -> int:
+    """1 or -1 where it counts the classes from another start, as an argmax does; else 0."""
+    keys = {*predicted.labels, *truth.labels}
+    if predicted.labels.keys() <= truth.labels.keys() or not all(map(str.isdecimal, keys)):
+        return 0
+    gaps = predicted.sample.numbers - truth.sample.numbers
+    for shift in (1, -1):
+        fits = {str(int(key) - shift) for key in predicted.labels} <= truth.labels.keys()
+        if fits and (gaps == shift).sum() > (gaps == 0).sum():
+            return shift
+    return 0
 
 
 def _marks_outliers(predicted: Column, truth: Column) -> bool:

@@ -16,25 +16,27 @@ from core.text import exact, listed, quoted
 
 # So many times more scores just under 1 than just outside 0 to 1 show that they are probabilities.
 _CLIFF = 12
+_CODES_FOR_NONE = (-99, -999, -9999)
 
 
 def _could_be_a_model(column: Column, truth: Column) -> bool:
-    """Probabilities, or classes that are right more often than the largest class is."""
-    if column.fractional:
-        return column.in_unit_range and bool(np.ptp(column.sample_numbers))
-    if not shares_labels(column, truth):
-        return False
-    actual = sampled_keys(truth)
-    largest = np.unique(actual, return_counts=True)[1].max()
-    return bool((sampled_keys(column) == actual).sum() > largest)
+    """Numbers that vary, or classes that are right more often than the largest class is."""
+    if shares_labels(column, truth):
+        actual = sampled_keys(truth)
+        largest = np.unique(actual, return_counts=True)[1].max()
+        return bool((sampled_keys(column) == actual).sum() > largest)
+    varies = column.numeric and len(column.labels) not in (1, 2) and np.ptp(column.sample_numbers)
+    return bool(varies) or (column.numeric and mentions(column.name, "learner"))
 
 
 def tell_of_possible_models(plan: Plan, truth: Column) -> None:
     """A column that is taken for a feature by its name alone is not dropped in silence."""
-    names = [quoted(c.name) for c in plan.free if not c.empty and _could_be_a_model(c, truth)]
-    if names:
-        verb, pronoun = ("are", "them") if len(names) > 1 else ("is", "it")
-        plan.note(f"{listed(names)} {verb} not used: nothing names {pronoun} as a model's output.")
+    found = [c for c in plan.free if not c.empty and _could_be_a_model(c, truth)]
+    # Only the first few are named.
+    found.sort(key=lambda c: (not mentions(c.name, "score", "learner"), not c.in_unit_range))
+    if names := listed((quoted(column.name) for column in found), 8):
+        unused = "are not used as models" if found[1:] else "is not used as a model"
+        plan.note(f"{names} {unused}.")
 
 
 def ask_about_bare_confidence(plan: Plan, outputs: list[Output]) -> None:
@@ -85,9 +87,17 @@ def ask_about_second_run(plan: Plan, truth: Column) -> None:
 
 
 def ask_about_scale(plan: Plan, column: Column, scores: Floats) -> None:
-    """Probabilities, among which is a percentage or a code for a missing value, such as -999."""
+    """A code for a missing value, such as -999, or a percentage among probabilities."""
     lowest, highest = column.extent
     if (lowest > -1 and highest < 2) or plan.is_chosen(column):
+        return
+    if lowest in _CODES_FOR_NONE and not ((scores > lowest) & (scores < 0)).any():
+        line = plan.table.lines[int((column.numbers == lowest).argmax())]
+        plan.ask(
+            f"{quoted(column.name)} is otherwise never negative, but line {line} has "
+            f"{exact(lowest)}. Is that a score? If it stands for none, empty those cells.",
+            "--score COL if it is",
+        )
         return
     some = scores[:: max(len(scores) // SAMPLE_ROWS, 1)]
     under_one = int(((some > 0.5) & (some < 1)).sum())

@@ -13,9 +13,9 @@ from core.data import Integers, Mask, group_rows
 from core.errors import InputError
 from core.reading.choices import Plan, Reading, Role
 from core.reading.columns.pairing import combined, is_unique, match, ranked, shared_codes
-from core.reading.columns.structure import split_marks
 from core.reading.habits import only_says
 from core.reading.predictions.folds import fold_columns
+from core.reading.predictions.held_out import rows_to_judge
 from core.reading.table import Column
 from core.text import listed, quoted, unused_name
 
@@ -80,31 +80,8 @@ def parts_of(reading: Reading, plans: list[Plan]) -> list[Part]:
     return [part for part in parts if part.models]
 
 
-def _held_out_rows(reading: Reading, plan: Plan) -> Integers | None:
-    """The test rows, or else the validation rows, of a table that marks them."""
-    split = plan.first(Role.SPLIT)
-    if split is None:
-        return None
-    codes, keys = split.keys()
-
-    def marked(part: str) -> Mask:
-        marks = split_marks(split)[part]
-        return np.isin(codes, [code for code, key in enumerate(keys) if key in marks])
-
-    dropped = marked("training")
-    if dropped.all():
-        plan.note("Every row is a training row, so the results flatter the models.")
-        return None
-    reading.leave_out(plan.table, np.flatnonzero(dropped), "that the models were trained on")
-    if marked("test").any():
-        tuning = marked("validation")
-        reading.leave_out(plan.table, np.flatnonzero(tuning), "of validation, beside the test rows")
-        dropped |= tuning
-    return np.flatnonzero(~dropped)
-
-
 def _stacked(reading: Reading, plan: Plan) -> list[Part]:
-    rows = _held_out_rows(reading, plan)
+    rows = rows_to_judge(reading, plan)
     stack = plan.having(Role.MODEL)
     if not stack:
         return [Part(plan, rows)]

@@ -176,6 +176,8 @@ def _find_named_scores(plan: Plan, truth: Column) -> None:
         # logreg beside forest_score is a model too, but lr is as likely a learning rate.
         learners = [c for c in _learners(plan) if c.in_unit_range and len(c.name) > 2]
         plan.suggest_scores(learners, "It is named after a learner, and holds probabilities.")
+        margins = [c for c in _learners(plan) if {"svm", "svc"} & set(words(c.name))]
+        plan.suggest_scores(margins, "It is named after a learner, and holds numbers.")
 
 
 def _learners(plan: Plan) -> list[Column]:

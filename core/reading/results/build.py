@@ -12,14 +12,13 @@ import numpy as np
 from core import limits
 from core.data import Design, Results
 from core.labels import label_key, tidy_label
-from core.reading.choices import Plan, Question, Reading, Role
+from core.reading.choices import ALL_GROUPS, Plan, Question, Reading, Role
 from core.reading.columns.structure import is_repeat
 from core.reading.habits import direction, is_metric, mentions, names_a_fold, only_says, words
 from core.reading.results.roles import fold_metric, model_and_metric
 from core.reading.table import Column
 from core.text import listed, quoted, unused_name
 
-ALL_GROUPS = "all"
 # Each model's value in each fold.
 _Block = dict[str, dict[tuple[str, ...], float]]
 
@@ -173,11 +172,7 @@ def _choose_group(reading: Reading, plans: list[Plan], cells: list[_Cell]) -> li
             text = f"There are {len(options)} {things}. Compare within {names}, or across all?"
             reading.questions.append(Question(text, "--group NAME (or --group all)"))
         wanted = ALL_GROUPS if by_dataset and len(options) > 2 else options[0]
-    found = [name for name in reading.groups if label_key(name) == label_key(wanted)]
-    if not found:
-        problem = f"It has no group {quoted(wanted)}. It has {listed(map(quoted, options))}."
-        raise plans[0].error(problem, "--group NAME")
-    reading.group = found[-1]
+    reading.choose_group(wanted, plans[0])
     if reading.group not in options:
         return cells
     return [cell for cell in cells if (cell.dataset if by_dataset else cell.group) == reading.group]
@@ -248,7 +243,7 @@ def _test_over_train(plan: Plan) -> float | None:
 def _design(plan: Plan, cells: list[_Cell], across: bool) -> tuple[Design, float | None]:
     if across:
         numbered = all(cell.dataset.isdigit() for cell in cells)
-        named = any(only_says(column.name, "dataset") for column in plan.having(Role.DATASET))
+        named = any(only_says(c.name, "dataset", "person") for c in plan.having(Role.DATASET))
         return (Design.FOLDS if numbered and not named else Design.DATASETS), None
     ratio = _test_over_train(plan)
     folds = {cell.fold for cell in cells}

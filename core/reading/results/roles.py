@@ -88,7 +88,7 @@ def _find_named_keys(plan: Plan) -> None:
     for column in free:
         if column in models and not (column.numeric and plan.first(Role.MODEL)):
             plan.give(column, Role.MODEL, "Its name says so.")
-        elif only_says(column.name, "dataset"):
+        elif only_says(column.name, "dataset", "person"):
             plan.give(column, Role.DATASET, "Its name says so.")
         elif only_says(column.name, "metric") and not column.numeric:
             if column.all_different:
@@ -264,9 +264,27 @@ def _why_no_model(column: Column, measures: list[Column]) -> str:
         return "it is no model's result"
     if not column.named and measures[0].named:
         return "it has no name"
-    if is_summary(column.name) or (column is measures[-1] and _ends_in_difference(measures)):
-        return "it sums up the others"
+    if is_summary(column.name) and _could_sum_up(column, measures):
+        return "it is named as a summary of the others"
+    if column is measures[-1] and _ends_in_difference(measures):
+        return "it is the difference of the others"
     return ""
+
+
+def _could_sum_up(column: Column, measures: list[Column]) -> bool:
+    """An imputer called Mean, or a pooling called Max, has values that no summary could have."""
+    others = np.array([own.numbers for own in measures if not is_summary(own.name)])
+    if not len(others):
+        return True
+    low, high = np.fmin.reduce(others), np.fmax.reduce(others)
+    ranges = dict.fromkeys(("mean", "average", "avg", "median"), (low, high))
+    ranges |= {"max": (high, high), "min": (low, low)}
+    if (own := ranges.get(column.name.casefold())) is None:
+        return True
+    rounding = 0.006 * abs(column.numbers)
+    with np.errstate(invalid="ignore"):
+        outside = (column.numbers + rounding < own[0]) | (column.numbers - rounding > own[1])
+    return bool(outside.mean() < 0.5)
 
 
 def _mostly_metrics(measures: list[Column]) -> bool:
