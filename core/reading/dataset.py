@@ -21,6 +21,8 @@ from core.text import listed, quoted
 _MOST_LEVELS = 20
 _MONEY = re.compile(r"\s*(?:R?\$|[€£₪¥₹])\s*")
 _UNKNOWN = ("unknown", "unk", "missing", "not available", "not known", "desconhecido", "לא ידוע")
+# With a smaller share of different values, most rows have a fellow.
+_RECURRING = 0.7
 _BEYOND_CHANCE = np.log(1e-9)
 
 
@@ -52,7 +54,7 @@ def _plan(plan: Plan) -> Column:
     columns = (own if own is truth else _as_numbers(plan, own) for own in table.columns)
     plan.table = replace(table, columns=tuple(columns))
     for column in plan.free:
-        if reason := _id_reason(plan, column, truth):
+        if reason := _id_reason(plan, column):
             plan.give(column, Role.ID, reason)
         elif table.declared.get(column.name) == "meta":
             plan.give(column, Role.UNUSED, "The file declares that it is no feature.")
@@ -60,7 +62,27 @@ def _plan(plan: Plan) -> Column:
             plan.give(column, Role.UNUSED, "It is empty.")
         else:
             plan.give(column, Role.FEATURE, "Nominal." if _is_nominal(plan, column) else "Numeric.")
+    _find_unnamed_group(plan, truth)
     return truth
+
+
+def _find_unnamed_group(plan: Plan, truth: Column) -> None:
+    """Beside a known id, a column that is constant within it is a trait, and leaks nothing."""
+    if any(_has_many_values(own) and own.variety < _RECURRING for own in plan.having(Role.ID)):
+        return
+    possible = [
+        column
+        for column in plan.having(Role.FEATURE)
+        if not (column.fractional or plan.is_chosen(column))
+        and column.variety < _RECURRING
+        and _has_many_values(column)
+        and _gives_the_class_away(column, truth)
+    ]
+    if possible:
+        reason = (
+            "Rows with one value have one class, as an id's do, so learning from it would leak."
+        )
+        plan.give(max(possible, key=lambda column: column.variety), Role.ID, reason)
 
 
 def _as_numbers(plan: Plan, column: Column) -> Column:
@@ -108,7 +130,7 @@ def _gives_the_class_away(column: Column, truth: Column) -> bool:
     return bool(log_chance < _BEYOND_CHANCE and (together or scattered))
 
 
-def _id_reason(plan: Plan, column: Column, truth: Column) -> str:
+def _id_reason(plan: Plan, column: Column) -> str:
     if column.fractional:
         return ""
     distinct = column.variety > 0.95 and plan.table.rows > _MOST_LEVELS
@@ -120,8 +142,6 @@ def _id_reason(plan: Plan, column: Column, truth: Column) -> str:
     # A pain_index or a product_name is a feature.
     if (surely and named_as_id(column)) or (many and only_says(column.name, "id", "person")):
         return "It is named as an id, so learning from it would leak."
-    if many and _gives_the_class_away(column, truth):
-        return "Rows with one value have one class, as an id's do, so learning from it would leak."
     return ""
 
 

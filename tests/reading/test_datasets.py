@@ -101,6 +101,11 @@ def test_a_persons_rows_are_kept_together_whatever_the_column_is_called(name, or
     assert dataset.ids[0].name == name
 
 
+def test_a_persons_trait_stays_a_feature_beside_their_id():
+    dataset = data_set(patient_id=ROW // 4, grams=PERSON + 3000, bmi=BMI, label=ILL).dataset
+    assert [feature.name for feature in dataset.features] == ["grams", "bmi"]
+
+
 def test_a_measure_that_settles_the_class_stays_a_feature():
     dataset = data_set(age=AGE, bmi=BMI, label=named(AGE > 60, "old", "young")).dataset
     assert [feature.name for feature in dataset.features] == ["age", "bmi"]
