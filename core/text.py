@@ -88,7 +88,7 @@ def alike(values: Iterable[float]) -> Callable[[float], str]:
     most = 4 if min(known) < 100 else 2
     places = next((n for n in range(most) if all(round(own, n) == own for own in known)), most)
     return lambda value: (
-        f"{value:.{places}f}" if round(value, places) or not value else amount(value)
+        f"{value:,.{places}f}" if round(value, places) or not value else amount(value)
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from core.analysis.comparison import overlap_factor
 from core.analysis.contenders import Field, by_cost
 from core.analysis.points import Assessment
+from core.analysis.sentences import cost_advice
 from core.curves.bootstrap import RESAMPLES
 from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
 from core.curves.rules import Rule, RuleKind, allows, merit
@@ -93,11 +94,7 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
 
 
 def _advice(field: Field) -> str:
-    if not any(one.assessment and one.assessment.is_at_start for one, _ in field.ranking):
-        return ""
-    if field.ranking[0][0].tally.has_costs:
-        return "The starting thresholds ignore costs; the rule Least cost does not."
-    return "A rule would treat all alike." if field.starts_unlike else ""
+    return cost_advice(field.peers) or ("Try a rule." if field.starts_unlike else "")
 
 
 def _criterion(field: Field) -> str:

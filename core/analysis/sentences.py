@@ -57,7 +57,14 @@ def cost_sentence(peers: list[Contender]) -> str:
     if sentence and any(one.assessment and one.unmet for one in winners):
         unmet = next(one for one in winners if one.assessment and one.unmet)
         return f"{sentence} But {unmet.name} does not meet the rule."
-    return sentence
+    return f"{sentence} {cost_advice(peers)}".strip() if sentence else ""
+
+
+def cost_advice(peers: list[Contender]) -> str:
+    starting = [one for one in peers if one.assessment and one.assessment.is_at_start]
+    if starting and starting[0].tally.has_costs:
+        return "No threshold follows the costs yet: try the rule Least cost."
+    return ""
 
 
 def _cheapest_sentence(peers: list[Contender]) -> str:

@@ -72,7 +72,7 @@ class ImportDialog(QDialog):
             ("", self.turned),
         )
         choices = scrolling(boxed(column(self.form, *self.directions, self.found, None, gap=5)))
-        side = split(Qt.Orientation.Vertical, (choices, 1), (self.view.roles, 1))
+        side = split(Qt.Orientation.Vertical, (choices, 3), (self.view.roles, 2))
         middle = split(Qt.Orientation.Horizontal, (self.view.preview, 5), (side, 4))
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
