@@ -1,7 +1,7 @@
 """The data that a user brings: predictions, tables of results and data sets."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -147,6 +147,18 @@ class Predictions(Labelled):
             return self.rows / (int(self.cases.max()) + 1)
         return float(self.folds.repeat_count) if self.folds else 1.0
 
+    @cached_property
+    def folds_per_case(self) -> float:
+        """How often a case is tested. One test may give several rows, as a patient's visits do."""
+        if self.folds is None or self.cases is None:
+            return self.rows_per_case if self.folds else 1.0
+        tests = np.sort(self.cases.astype(np.int64) * len(self.folds.names) + self.folds.codes)
+        return (np.count_nonzero(tests[1:] != tests[:-1]) + 1) / (int(self.cases.max()) + 1)
+
+    @property
+    def rows_per_test(self) -> float:
+        return self.rows_per_case / self.folds_per_case
+
     @property
     def leave_one_out(self) -> bool:
         return self.folds is not None and len(self.folds.names) == self.rows
@@ -178,6 +190,13 @@ class Results:
     metric: str = ""
     higher_is_better: bool | None = None
     test_over_train: float | None = None
+
+    def same_as(self, other: "Results") -> bool:
+        names = [own.name for own in fields(self) if own.name != "values"]
+        alike = all(getattr(self, name) == getattr(other, name) for name in names)
+        return alike and (
+            self is other or np.array_equal(self.values, other.values, equal_nan=True)
+        )
 
 
 @dataclass(frozen=True, eq=False)

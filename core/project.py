@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from core.comparison.settings import Settings
@@ -140,4 +141,10 @@ class Project:
 
     @property
     def notes(self) -> list[str]:
-        return self.reading.all_notes if self.reading else []
+        if self.reading is None:
+            return []
+        read, now = self.reading.results, self.results
+        # Naming the metric, or choosing the design, changes no number.
+        edited = read and now and not np.array_equal(read.values, now.values, equal_nan=True)
+        own = ["The table of results has been edited since it was read."] if edited else []
+        return [*self.reading.all_notes, *own]

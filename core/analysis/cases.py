@@ -1,15 +1,13 @@
 """Compares models case by case: by DeLong's test, McNemar's or a paired bootstrap."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.analysis import comparison
 from core.analysis.areas import SCORE_METRICS, Areas
+from core.analysis.entries import Decided, Entry, Scored
 from core.analysis.points import Assessment, assessments
 from core.comparison import paired
 from core.comparison.paired import Outcome
@@ -17,100 +15,15 @@ from core.comparison.ranks import differences
 from core.comparison.settings import Settings, Test
 from core.comparison.verdict import Verdict, pair_places
 from core.curves import delong
-from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
+from core.curves.paired_draws import PairedDraws
 from core.data import Design, Floats, Integers, Predictions
 from core.errors import InputError, Progress
-from core.metrics.confusion import Confusion, cells_of
-from core.metrics.many import of_each
-from core.metrics.table import Tally
 from core.metrics.value import Value
 from core.parallel import in_parallel
 from core.project import Project
 
 # Below this, threads cost more than they save.
 _MANY_ROWS = 50_000
-
-
-@dataclass(frozen=True, eq=False)
-class _Scored:
-    """A model's scores for the cases, under a metric of scores."""
-
-    key: str
-    areas: Areas
-
-    @property
-    def truth(self) -> Integers:
-        return self.areas.truth
-
-    @property
-    def value(self) -> Value:
-        return self.areas.value(self.key)
-
-    @property
-    def output(self) -> NDArray[Any]:
-        score = self.areas.score(min(self.areas.curves))
-        return score.values if score else self.truth
-
-    def tiers(self) -> Integers:
-        positive = self.areas.one.positive
-        curve, score = self.areas.curves.get(positive), self.areas.score(positive)
-        if self.areas.is_macro or not (curve and curve.defined and score):
-            return np.zeros(len(self.truth), dtype=np.int8)
-        return score_tiers(curve, score, self.truth == positive)
-
-    def resampled(self, draws: PairedDraws, progress: Progress) -> Floats:
-        """The metric in each resample, give or take a constant."""
-        areas, of_steps = self.areas, SCORE_METRICS[self.key].of_steps
-        if of_steps is None:
-            progress("Resampling", None)
-            return draws.swings(areas.losses(self.key)[draws.rows]) / len(self.truth)
-        by_class = []
-        for done, (label, curve) in enumerate(areas.curves.items()):
-            progress("Resampling", done / len(areas.curves))
-            if not (curve.defined and (score := areas.score(label))):
-                continue
-            if self.key == "auc" and areas.is_macro:
-                # AUC is so nearly a sum over rows that one pass serves any number of classes.
-                is_positive = self.truth[draws.rows] == label
-                by_class.append(delong.influence(curve, score.values[draws.rows], is_positive))
-            else:
-                steps = draws.steps(curve, score, self.truth[draws.rows] == label)
-                by_class.append(of_steps(steps, areas.basis))
-        mean: Floats = np.mean(by_class, axis=0)
-        return draws.swings(mean) if self.key == "auc" and areas.is_macro else mean
-
-
-@dataclass(frozen=True, eq=False)
-class _Decided:
-    """A model's decisions on the cases, under a metric of the confusion matrix."""
-
-    key: str
-    one: Assessment
-    truth: Integers
-    output: Integers
-
-    @cached_property
-    def tally(self) -> Tally:
-        confusion = Confusion.of(self.one.labels, self.truth, self.output)
-        return replace(self.one.tally, confusion=confusion, rows_per_case=1.0)
-
-    @property
-    def value(self) -> Value:
-        return self.tally[self.key]
-
-    def tiers(self) -> Integers:
-        return error_tiers(self.truth, self.output)
-
-    def resampled(self, draws: PairedDraws, progress: Progress) -> Floats:
-        """NaN for a resample in which the metric is undefined."""
-        progress("Resampling", None)
-        tally, size = self.tally, len(self.one.labels)
-        cells = cells_of(self.truth[draws.rows], self.output[draws.rows], size)
-        used, changes = draws.changes(cells, tally.confusion.counts.ravel())
-        return of_each(self.key, tally.totals.moved(used, changes, tally.costs), tally)
-
-
-_Entry = _Scored | _Decided
 
 
 def compare_cases(
@@ -121,7 +34,7 @@ def compare_cases(
     first, second = pair_places(names, settings.control)
     key = comparison.metric_of(project)
     comparison.check_comparable(key, models)
-    deciders = _deciders(key, models[0])
+    deciders = _deciders(key, models)
     deciding = settings.deciding(deciders, f"on {comparison.COMPARABLE[key]} for cases")
     entries = _entries(key, models, notes, progress)
     means = _values(names, entries, progress)
@@ -135,7 +48,7 @@ def compare_cases(
         outcome = paired.z_test(difference, errors, settings.alpha)
         outcomes[Test.DELONG] = replace(outcome, parts=parts)
     if Test.MCNEMAR in deciders:
-        right = [entry.truth == entry.output for entry in entries]
+        right = [entry.truth == entry.output for entry in entries if isinstance(entry, Decided)]
         outcomes[Test.MCNEMAR] = paired.mcnemar(right, first, second, difference, settings.alpha)
     if deciding is Test.BOOTSTRAP:
         errors = widening * _bootstrap_errors(names, entries, first, second, progress)
@@ -148,7 +61,7 @@ def compare_cases(
         higher_is_better=comparison.higher_is_better(key),
         settings=settings,
         models=names,
-        blocks=len(entries[0].truth),
+        blocks=round(len(entries[0].truth) / predictions.rows_per_test),
         means=means,
         first=first,
         second=second,
@@ -158,23 +71,40 @@ def compare_cases(
         effects=odds,
         effect_name="" if odds is None else "Odds ratio",
         widening=widening,
+        chosen_thresholds=has_chosen_thresholds(key, models),
     )
 
 
-def _deciders(key: str, one: Assessment) -> tuple[Test, ...]:
-    if key == "auc" and not Areas(one).is_macro:
+def has_chosen_thresholds(key: str, models: Sequence[Assessment]) -> bool:
+    return key not in SCORE_METRICS and any(one.is_tuned for one in models)
+
+
+def p_with_thresholds_rechosen(project: Project, verdict: Verdict, progress: Progress) -> Floats:
+    """For each pair of a comparison by folds: the paired bootstrap's p on the pooled cases."""
+    models = [one for one in assessments(project) if one.name in verdict.models]
+    entries = _entries(comparison.metric_of(project), models, [], progress)
+    means = np.array([entry.value.number for entry in entries], dtype=float)
+    errors = _bootstrap_errors(verdict.models, entries, verdict.first, verdict.second, progress)
+    return paired.z_test(means[verdict.first] - means[verdict.second], errors, verdict.alpha).p
+
+
+def _deciders(key: str, models: Sequence[Assessment]) -> tuple[Test, ...]:
+    if models[0].predictions.rows_per_test > 1:
+        # DeLong's and McNemar's tests take every row as independent.
+        return (Test.BOOTSTRAP,)
+    if key == "auc" and not Areas(models[0]).is_macro:
         return Test.DELONG, Test.BOOTSTRAP
     if key not in ("accuracy", "error_rate"):
         return (Test.BOOTSTRAP,)
-    if one.predictions.leave_one_out:
-        # Only the bootstrap can allow for the training rows that the folds share.
+    if models[0].predictions.leave_one_out or has_chosen_thresholds(key, models):
+        # Only the bootstrap can allow for shared training rows, or for the luck of a threshold.
         return Test.BOOTSTRAP, Test.MCNEMAR
     return Test.MCNEMAR, Test.BOOTSTRAP
 
 
 def _entries(
     key: str, models: Sequence[Assessment], notes: list[str], progress: Progress
-) -> list[_Entry]:
+) -> list[Entry]:
     predictions = models[0].predictions
     if predictions.folds and not predictions.leave_one_out:
         notes.append(
@@ -183,28 +113,32 @@ def _entries(
         )
     rows = _each_case_once(predictions, notes)
     if key in SCORE_METRICS:
-        return [_Scored(key, Areas(one, rows)) for one in models]
+        return [Scored(key, Areas(one, rows)) for one in models]
     taken = slice(None) if rows is None else rows
     decisions = [comparison.fair_decisions(one, notes, progress) for one in models]
     return [
-        _Decided(key, one, one.truth[taken], given[taken])
+        Decided(key, Areas(one, rows), one.truth[taken], given[taken])
         for one, given in zip(models, decisions, strict=True)
     ]
 
 
 def _each_case_once(predictions: Predictions, notes: list[str]) -> Integers | None:
+    """The rows of the first fold that each case is tested in; None where that is all of them."""
     folds, cases = predictions.folds, predictions.cases
-    if predictions.rows_per_case == 1:
+    if predictions.rows_per_test > 1:
+        notes.append("A case has several rows. All count, but the test takes them as one case.")
+    if folds is None or predictions.folds_per_case == 1:
         return None
-    notes.append("Cases recur, so each counts once: by its first prediction.")
+    notes.append("Cases are tested several times, so each counts by its first test.")
     if cases is None:
-        return np.flatnonzero(folds.repeats[folds.codes] == 0) if folds else None
-    order = np.concatenate(folds.rows) if folds else np.arange(len(cases))
-    return np.sort(order[np.unique(cases[order], return_index=True)[1]])
+        return np.flatnonzero(folds.repeats[folds.codes] == 0)
+    first = np.full(int(cases.max()) + 1, len(folds.names))
+    np.minimum.at(first, cases, folds.codes)
+    return np.flatnonzero(folds.codes == first[cases])
 
 
-def _values(names: Sequence[str], entries: Sequence[_Entry], progress: Progress) -> Floats:
-    def measure(entry: _Entry) -> Value:
+def _values(names: Sequence[str], entries: Sequence[Entry], progress: Progress) -> Floats:
+    def measure(entry: Entry) -> Value:
         progress("Measuring each model", None)
         return entry.value
 
@@ -217,9 +151,9 @@ def _values(names: Sequence[str], entries: Sequence[_Entry], progress: Progress)
 
 
 def _delong_variances(
-    entries: Sequence[_Entry], first: Integers, second: Integers, progress: Progress
+    entries: Sequence[Entry], first: Integers, second: Integers, progress: Progress
 ) -> dict[str, Floats]:
-    areas = [entry.areas for entry in entries if isinstance(entry, _Scored)]
+    areas = [entry.areas for entry in entries if isinstance(entry, Scored)]
     positive = areas[0].one.positive
     is_positive = areas[0].truth == positive
     if not 2 <= np.count_nonzero(is_positive) <= len(is_positive) - 2:
@@ -238,15 +172,28 @@ def _delong_variances(
 
 def _bootstrap_errors(
     names: Sequence[str],
-    entries: Sequence[_Entry],
+    entries: Sequence[Entry],
     first: Integers,
     second: Integers,
     progress: Progress,
 ) -> Floats:
     by_name = [entries[names.index(name)] for name in sorted(names)]
-    outputs, tiers = (each.output for each in by_name), (each.tiers() for each in by_name)
-    draws = PairedDraws(entries[0].truth, outputs, tiers, progress=progress)
-    resampled = np.array(in_parallel(lambda entry: entry.resampled(draws, progress), entries))
-    # A resample in which the metric is undefined is passed over.
-    swings = np.ma.masked_invalid(resampled[first] - resampled[second])
-    return np.asarray(np.ma.filled(swings.std(axis=1, ddof=1), 0.0))
+    outputs = (column for each in by_name for column in each.contents)
+    tiers = (each.tiers() for each in by_name)
+    together = entries[0].areas.one.predictions.rows_per_test
+    draws = PairedDraws(entries[0].truth, outputs, tiers, together, progress)
+
+    def errors(resampled: list[Floats]) -> Floats:
+        # A resample in which the metric is undefined is passed over.
+        every = np.array(resampled)
+        swings = np.ma.masked_invalid(every[first] - every[second])
+        return np.asarray(np.ma.filled(swings.std(axis=1, ddof=1), 0.0))
+
+    fixed = errors(in_parallel(lambda entry: entry.resampled(draws, progress), entries))
+    decided = [entry for entry in entries if isinstance(entry, Decided)]
+    if not any(entry.one.is_tuned for entry in decided):
+        return fixed
+    # The wider, since a rate that the rule holds still would hardly move when it chooses again.
+    return np.maximum(
+        fixed, errors(in_parallel(lambda own: own.rechosen(draws, progress), decided))
+    )

@@ -44,7 +44,7 @@ def design_of(predictions: Predictions) -> Design:
         return Design.CASES
     if folds.datasets:
         return Design.DATASETS
-    repeated = folds.repeat_count > 1 or predictions.rows_per_case > 1.05
+    repeated = folds.repeat_count > 1 or predictions.folds_per_case > 1.05
     return Design.REPEATED if repeated else Design.FOLDS
 
 
@@ -187,7 +187,7 @@ def _test_over_train(predictions: Predictions) -> float | None:
     if folds.test_over_train is not None:
         return folds.test_over_train
     tested = predictions.rows / len(folds.names)
-    trained = predictions.rows / predictions.rows_per_case - tested
+    trained = predictions.rows / predictions.folds_per_case - tested
     return tested / trained if trained >= 1 else None
 
 
@@ -197,7 +197,7 @@ def overlap_factor(predictions: Predictions) -> float:
     if folds is None:
         return 1.0
     splits = len(folds.names) / len(set(folds.datasets or [None]))
-    per_repeat = splits / predictions.rows_per_case
+    per_repeat = splits / predictions.folds_per_case
     ratio = folds.test_over_train or (1 / (per_repeat - 1) if per_repeat > 1.01 else 0)
     if not predictions.leave_one_out:
         ratio = cautious_overlap(ratio, splits, repeated=folds.repeat_count > 1)

@@ -140,7 +140,8 @@ class Field:
     def ranking(self) -> list[tuple[Contender, float]]:
         """The peers that meet the rule, from the best, each with its merit."""
         free = self.rule != self.project.rule
-        merits = [(one, one.merit(self.rule)) for one in self.peers if free or not one.unmet]
+        running = [one for one in self.peers if not one.unmet or (free and not one.assessment)]
+        merits = [(one, one.merit(self.rule)) for one in running]
         known = [(one, value) for one, value in merits if value is not None]
         standings = {one.name: self._standing(one, value) for one, value in known}
         shared = Counter(standings.values())

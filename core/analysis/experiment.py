@@ -75,9 +75,9 @@ class Finding:
     def out_of_bag_error(self) -> float | None:
         """Efron's leave-one-out bootstrap: each case's error rate, averaged over the cases."""
         one = self.assessment
-        cases = one.predictions.cases
-        if self.trial.resubstitution_error is None or cases is None:
+        if self.trial.resubstitution_error is None or one.project.experiment is None:
             return None
+        cases = np.unique(one.project.experiment.rows, return_inverse=True)[1]
         return float(np.mean(np.bincount(cases, one.decisions != one.truth) / np.bincount(cases)))
 
     @property

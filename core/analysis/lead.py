@@ -9,11 +9,11 @@ import numpy as np
 from core.analysis.comparison import overlap_factor
 from core.analysis.contenders import Field, by_cost
 from core.analysis.points import Assessment
+from core.analysis.rechoosing import chosen_points
 from core.analysis.sentences import cost_advice
 from core.curves.bootstrap import RESAMPLES
 from core.curves.paired_draws import PairedDraws, error_tiers, score_tiers
-from core.curves.rules import Rule, RuleKind, allows, merit
-from core.curves.steps import Counts, Steps
+from core.curves.rules import Rule, RuleKind, merit
 from core.data import Floats, Integers
 from core.errors import Progress, no_progress
 from core.metrics.value import Z95
@@ -86,7 +86,7 @@ def lead(field: Field, progress: Progress = no_progress) -> Lead | None:
     if leader.assessment.predictions.leave_one_out:
         return replace(tested, doubt="leave-one-out cannot prove a lead")
     if field.starts_unlike:
-        return replace(tested, doubt="from unlike starting thresholds")
+        return replace(tested, doubt="not all the models start from like thresholds")
     proven = margin < gap and all(
         widening * error < ahead for error, (_, ahead) in zip(errors, rivals[1:], strict=True)
     )
@@ -155,11 +155,10 @@ def _tiers(one: Assessment) -> Integers:
 
 
 def _resampled_merit(one: Assessment, rule: Rule, draws: PairedDraws) -> Floats:
-    """A threshold that a rule chose is chosen again in each resample, since it varies too."""
     is_positive = one.predictions.truth[draws.rows] == one.positive
     if one.curve and one.score and one.rule_reads_truth:
         steps = draws.steps(one.curve, one.score, is_positive, one.point.threshold)
-        tp, fp = _chosen_points(one, steps)
+        tp, fp = chosen_points(one, steps, one.stakes)
     else:
         flagged = one.decisions[draws.rows] == one.positive_place
         # In the order of Outcomes: TP, FN, FP, TN.
@@ -170,18 +169,3 @@ def _resampled_merit(one: Assessment, rule: Rule, draws: PairedDraws) -> Floats:
         tp, _, fp, _ = counts
     p, n = int(one.outcomes.tp + one.outcomes.fn), int(one.outcomes.fp + one.outcomes.tn)
     return merit(rule, one.stakes, tp, fp, p, n)
-
-
-def _chosen_points(one: Assessment, steps: Steps) -> tuple[Counts, Counts]:
-    """TP and FP in each resample. Where none meets the rule, nothing is positive."""
-    rule = one.rule
-    if rule.kind in (RuleKind.START, RuleKind.EER) or one.point.unmet:
-        rate = steps.eer()
-        return (1 - rate) * steps.p, rate * steps.n
-    # The first point is the one where nothing is positive.
-    tp, fp = (np.pad(counts, [(0, 0), (1, 0)]) for counts in (steps.tp, steps.fp))
-    merits = merit(rule, one.stakes, tp, fp, steps.p, steps.n)
-    allowed = allows(rule, one.stakes, tp, fp, steps.p, steps.n)
-    chosen = np.where(allowed, merits, -np.inf).argmax(axis=1)
-    resamples = np.arange(len(chosen))
-    return tp[resamples, chosen], fp[resamples, chosen]

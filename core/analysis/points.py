@@ -134,6 +134,11 @@ class Assessment:
         return self.rule.kind is not RuleKind.THRESHOLD
 
     @property
+    def is_tuned(self) -> bool:
+        """Whether a rule of the user's has chosen its threshold from the true classes."""
+        return self.rule_reads_truth and self.rule.kind is not RuleKind.START
+
+    @property
     def is_at_start(self) -> bool:
         """Whether it has a threshold to move, and no rule has moved it."""
         return self.rule.kind is RuleKind.START and self.curve is not None

@@ -8,17 +8,21 @@ from core.curves.hull import Reign
 from core.curves.rules import RuleKind
 from core.data import DataSet, Predictions
 from core.project import Project
-from core.text import amount, counted, listed, percent, quoted
+from core.text import amount, counted, listed, percent, quoted, shortened
 
 
 def data_summary(project: Project) -> str:
     parts = []
     if project.reading:
         parts.append(listed((source.table.name for source in project.reading.sources), 3))
+        if project.reading.group in project.reading.groups[1:]:
+            parts.append(shortened(project.reading.group or ""))
     if data := project.dataset or project.predictions:
         parts.append(counted(data.rows, "row"))
-    if project.predictions and project.predictions.folds:
-        parts.append(counted(len(project.predictions.folds.names), "fold"))
+    if folds := project.predictions and project.predictions.folds:
+        sets = len(set(folds.datasets or ()))
+        parts += [counted(sets, "data set")] if sets else []
+        parts += [counted(len(folds.names), "fold")] if len(folds.names) > sets else []
     return " · ".join(parts)
 
 
@@ -42,8 +46,11 @@ def accuracy_sentence(one: Contender) -> str:
     if tally.has_costs and (cost := tally["cost"].number) is not None:
         answer, least = cheapest_constant(tally)
         against = "against" if cost < least else "no less than the"
+        at = (
+            f"At a prevalence of {percent(tally.prevalence)} it" if tally.deployed("cost") else "It"
+        )
         return (
-            f"{right}. It costs {amount(cost)}, {against} {amount(least)} for always answering "
+            f"{right}. {at} costs {amount(cost)}, {against} {amount(least)} for always answering "
             f"{quoted(answer, 30)}."
         )
     largest = tally.confusion.labels[int(tally.confusion.actual.argmax())]

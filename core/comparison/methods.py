@@ -55,6 +55,16 @@ def _test_methods(verdict: Verdict) -> list[str]:
             "To allow for unstable learners, a model was called better only if the test also "
             f"rejected with the root of half that ratio, {wider}, in its place."
         )
+    if verdict.chosen_thresholds and test is Test.BOOTSTRAP:
+        parts.append(
+            "The standard error was the larger of those with the thresholds fixed and with the "
+            "thresholds chosen again in each resample."
+        )
+    elif verdict.chosen_thresholds and test is Test.CORRECTED_T:
+        parts.append(
+            "A model was called better only if a paired bootstrap of the cases, with the "
+            "thresholds chosen again in each resample, also rejected."
+        )
     if not verdict.can_prove:
         parts.append(
             f"Standard errors were multiplied by {verdict.widening:.2f} for the overlap of the "

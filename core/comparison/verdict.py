@@ -75,8 +75,11 @@ class Verdict:
     effect_name: str = ""
     # For leave-one-out: what the bootstrap's standard errors are multiplied by.
     widening: float = 1.0
-    # Where small test parts make the corrected t-test too bold: a wider ratio, and the p with it.
+    # Whether a rule chose the thresholds from the true classes.
+    chosen_thresholds: bool = False
+    # Where small test parts make the corrected t-test too bold: a wider ratio.
     cautious_overlap: float | None = None
+    # The p that allows for these two, where the corrected t-test decides and either applies.
     cautious_p: Floats | None = None
     # The rest is for folds and data sets only.
     values: Floats | None = None
@@ -166,7 +169,7 @@ class Verdict:
 
     @cached_property
     def doubted(self) -> Mask:
-        """Where the deciding test rejects, but an unstable learner alone could have made it."""
+        """Where the deciding test rejects, but an unstable learner or threshold could be why."""
         rejects = self.rejects(self.deciding)
         if not self.can_prove:
             return rejects

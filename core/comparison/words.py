@@ -82,9 +82,12 @@ def _p_words(pair: Pair, test: Test | None = None) -> str:
 def _doubt(pair: Pair) -> str:
     if pair.p_cautious is None:
         return f"The test rejects ({_p_words(pair)}), but leave-one-out cannot prove a lead."
+    verdict = pair.verdict
+    causes = ["unstable learners"] if verdict.cautious_overlap else []
+    causes += ["the luck of the thresholds"] if verdict.chosen_thresholds else []
     return (
-        f"The corrected t-test rejects ({_p_words(pair)}), but not once it allows for unstable "
-        f"learners ({p_equals(pair.p_cautious)})."
+        f"The corrected t-test rejects ({_p_words(pair)}), but not once it allows for "
+        f"{listed(causes)} ({p_equals(pair.p_cautious)})."
     )
 
 
@@ -166,7 +169,11 @@ def why_this_test(verdict: Verdict) -> str:
         parts = [f"You chose {test} to decide."]
         if verdict.design is Design.FOLDS or verdict.leave_one_out:
             parts.append("It takes the folds as independent, so it rejects too often.")
-    if verdict.cautious_p is not None:
+    if verdict.chosen_thresholds and verdict.deciding is Test.MCNEMAR:
+        parts.append("It takes the rule's thresholds as given, so it rejects too often.")
+    elif verdict.chosen_thresholds:
+        parts.append("A lead must allow for the luck of the rule's thresholds.")
+    if verdict.cautious_overlap is not None:
         parts.append("With test parts this small, a lead must also allow for unstable learners.")
     if verdict.gated:
         parts.append("Friedman's test has to find some difference first.")

@@ -68,6 +68,7 @@ class PairedDraws:
         progress: Progress = no_progress,
     ) -> None:
         progress("Resampling", None)
+        self.rows_per_case = rows_per_case
         highest = np.zeros(len(truth), dtype=np.int8)
         if len(truth) > _SAMPLE_ROWS:
             for own in tiers:

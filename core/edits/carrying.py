@@ -6,21 +6,56 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.data import Feature, Results
+from core.data import Feature, Floats, Results
 from core.project import Project
 from core.reading.choices import Reading
+from core.text import listed
 
 _TABLE_SETTINGS = ("design", "metric", "higher_is_better", "test_over_train")
+_Cells = dict[tuple[str, str], float | None]
 
 
 def carried_results(project: Project, after: Reading) -> Results | None:
     """The table as it is read now, with what the user has changed in it."""
-    before, mine = project.reading, project.results
+    before = project.reading
     if not (before and before.results):
-        return after.results or mine
-    if mine and after.results and _same_measure(before, after):
-        return _merged(before.results, mine, after.results)
-    return after.results
+        return after.results or project.results
+    tables = _three_tables(project, after)
+    return after.results if tables is None else _merged(*tables)
+
+
+def _three_tables(project: Project, after: Reading) -> tuple[Results, Results, Results] | None:
+    """As read, as edited and as read now, all under the user's names. None if no edit can come."""
+    before, mine, new = project.reading, project.results, after.results
+    old = before and before.results
+    if not (before and old and mine and new and _same_measure(before, after)) or old.same_as(mine):
+        return None
+    models = _renamings(old.models, mine.models, old.values.T, mine.values.T)
+    blocks = _renamings(old.blocks, mine.blocks, old.values, mine.values)
+
+    def renamed(table: Results) -> Results:
+        return replace(
+            table,
+            models=tuple(models.get(name, name) for name in table.models),
+            blocks=tuple(blocks.get(name, name) for name in table.blocks),
+        )
+
+    return renamed(old), mine, renamed(new)
+
+
+def _renamings(
+    old: Sequence[str], mine: Sequence[str], old_lines: Floats, my_lines: Floats
+) -> dict[str, str]:
+    """A new name stands for one that is gone where most of its values are that one's."""
+    gone = {name: line for name, line in zip(old, old_lines, strict=True) if name not in mine}
+    found = {}
+    for name, line in zip(mine, my_lines, strict=True):
+        if name not in old and gone:
+            shared = {other: np.isin(line, values).mean() for other, values in gone.items()}
+            if shared[closest := max(shared, key=lambda other: shared[other])] >= 0.5:
+                found[closest] = name
+                del gone[closest]
+    return found
 
 
 def _same_measure(before: Reading, after: Reading) -> bool:
@@ -31,7 +66,7 @@ def _same_measure(before: Reading, after: Reading) -> bool:
     return not set(old.models).isdisjoint(new.models) and not set(old.blocks).isdisjoint(new.blocks)
 
 
-def _cells(results: Results) -> dict[tuple[str, str], float | None]:
+def _cells(results: Results) -> _Cells:
     return {
         (block, model): None if math.isnan(value) else value
         for block, row in zip(results.blocks, results.values.tolist(), strict=True)
@@ -46,24 +81,24 @@ def _names(old: Sequence[str], mine: Sequence[str], new: Sequence[str]) -> tuple
     return tuple(name for name in dict.fromkeys(every) if name not in removed)
 
 
-def _is_edited(old: Results, mine: Results) -> bool:
-    keys = ("blocks", "models", *_TABLE_SETTINGS)
-    alike = all(getattr(old, key) == getattr(mine, key) for key in keys)
-    return not (alike and np.array_equal(old.values, mine.values, equal_nan=True))
+def _edits(old: Results, mine: Results, new: Results) -> tuple[_Cells, _Cells]:
+    """The cells that the user has changed: those that stand, and those that the file overrules."""
+    was, now = _cells(old), _cells(new)
+    standing: _Cells = {}
+    overruled: _Cells = {}
+    for key, value in _cells(mine).items() - was.items():
+        changed = key in was and (key not in now or now[key] not in (was[key], value))
+        (overruled if changed else standing)[key] = value
+    return standing, overruled
 
 
 def _merged(old: Results, mine: Results, new: Results) -> Results:
-    if not _is_edited(old, mine):
-        return new
     blocks = _names(old.blocks, mine.blocks, new.blocks)
     models = _names(old.models, mine.models, new.models)
-    cells = _cells(new) | dict(_cells(mine).items() - _cells(old).items())
+    cells = _cells(new) | _edits(old, mine, new)[0]
     values = np.array([[cells.get((block, model)) for model in models] for block in blocks], float)
-    settings = {
-        key: getattr(mine, key)
-        for key in _TABLE_SETTINGS
-        if getattr(mine, key) != getattr(old, key)
-    }
+    changed = [key for key in _TABLE_SETTINGS if getattr(mine, key) != getattr(old, key)]
+    settings = {key: getattr(mine, key) for key in changed}
     values = values.reshape(len(blocks), len(models))
     return replace(new, blocks=blocks, models=models, values=values, **settings)
 
@@ -90,7 +125,9 @@ def what_is_lost(project: Project, after: Reading) -> str:
     before, mine = project.reading, project.results
     if project.experiment and not keeps_experiment(project, after):
         return "The data has changed, so the experiment has to run again."
-    edited = before and before.results and mine and _is_edited(before.results, mine)
-    if before and edited and not _same_measure(before, after):
+    if tables := _three_tables(project, after):
+        cells = listed(f"{model} on {block}" for block, model in sorted(_edits(*tables)[1]))
+        return cells and f"Your edits give way to the file as it is now read: {cells}."
+    if before and before.results and mine and not before.results.same_as(mine):
         return "This is another table, so your edits to the last one are not in it."
     return ""

@@ -17,7 +17,13 @@ from core.experiment.setup import (
     Scheme,
     Setup,
 )
-from core.experiment.splits import Split, features_of, group_column, split_count
+from core.experiment.splits import (
+    Split,
+    features_of,
+    group_column,
+    groups_of_one_class,
+    split_count,
+)
 from core.text import counted, listed, quoted
 
 MOST_CELLS = 100_000_000
@@ -75,7 +81,7 @@ def run_notes(dataset: DataSet, setup: Setup, costs: Floats, splits: Sequence[Sp
         notes.append("These numbers are optimistic: every model is tested on its training rows.")
     elif group := group_column(dataset, setup.validation):
         notes.append(f"Rows with the same {quoted(group.name)} stay together; it is no feature.")
-        if scheme is Scheme.HOLD_OUT:
+        if scheme is Scheme.HOLD_OUT and groups_of_one_class(dataset, setup.validation) is None:
             notes.append("Hold-out's tests take a group's rows as independent. Prefer k-fold.")
     if lacks_costs(setup, costs):
         notes.append(EVEN_COSTS)

@@ -14,7 +14,7 @@ from core.experiment.checks import check, run_notes
 from core.experiment.names import model_name
 from core.experiment.results import Experiment, Failure, Trial
 from core.experiment.setup import COST_RATIOS, TRAIN_SHARES, Combination, Scheme, Setup
-from core.experiment.splits import Split, make_splits
+from core.experiment.splits import Split, groups_of_one_class, make_splits
 from core.experiment.workers import run_tasks
 from core.parallel import CORES
 
@@ -86,7 +86,9 @@ def _predictions(batch: Batch, ran: Sequence[Combination], progress: Progress) -
         models.append(_model(batch, combination))
     folds = _folds(batch.splits)
     cases: Integers | None = None
-    if folds and folds.repeat_count > 1:
+    if (people := groups_of_one_class(dataset, batch.setup.validation)) is not None:
+        cases = np.unique(people[batch.rows], return_inverse=True)[1]
+    elif folds and folds.repeat_count > 1:
         cases = np.unique(batch.rows, return_inverse=True)[1]
     return Predictions(
         dataset.classes, batch.truth, tuple(models), dataset.truth_name, folds, cases

@@ -61,6 +61,15 @@ def features_of(dataset: DataSet, setup: Setup) -> list[Feature]:
     return [feature for feature in dataset.features if not group or feature.name != group]
 
 
+def groups_of_one_class(dataset: DataSet, validation: Validation) -> Integers | None:
+    """Each row's group, where groups have one class each and so are cases, as patients are."""
+    column = group_column(dataset, validation)
+    if column is None:
+        return None
+    _, first, groups = np.unique(column.values, return_index=True, return_inverse=True)
+    return groups if np.array_equal(dataset.truth[first][groups], dataset.truth) else None
+
+
 @dataclass(frozen=True, eq=False)
 class Units:
     """What is dealt out whole: rows, or groups of rows. Each stratum lists its units."""

@@ -47,7 +47,7 @@ ROLES_OF_KIND = {
         *(Role.TRUTH, Role.SCORE, Role.PREDICTED, Role.FOLD, Role.ID, Role.MODEL),
         *(Role.DATASET, Role.SPLIT, Role.UNUSED),
     ),
-    Kind.TRUTH: (Role.TRUTH, Role.ID, Role.FOLD, Role.UNUSED),
+    Kind.TRUTH: (Role.TRUTH, Role.ID, Role.FOLD, Role.DATASET, Role.SPLIT, Role.UNUSED),
     Kind.SCORES: (Role.SCORE, Role.UNUSED),
     Kind.RESULTS: (Role.VALUE, Role.FOLD, Role.DATASET, Role.MODEL, Role.GROUP, Role.UNUSED),
     Kind.MATRIX: (Role.VALUE, Role.LABEL, Role.UNUSED),

@@ -10,10 +10,12 @@ from core.data import DataSet, Feature, Mask
 from core.labels import conventional_positive, find_label, label_key, tidy_label
 from core.reading.choices import Plan, Reading, Role
 from core.reading.columns.pairing import in_order_of_coming, shared_codes
+from core.reading.columns.splits import marks_training_rows
 from core.reading.columns.structure import counts_rows, named_as_id
 from core.reading.columns.truth import find_truth, named_as_class
 from core.reading.columns.vocabulary import Vocabulary
 from core.reading.habits import mentions, only_says, words
+from core.reading.numbers import code_for_none
 from core.reading.table import SAMPLE_ROWS, Column
 from core.text import listed, quoted
 
@@ -58,6 +60,8 @@ def _plan(plan: Plan) -> Column:
             plan.give(column, Role.ID, reason)
         elif table.declared.get(column.name) == "meta":
             plan.give(column, Role.UNUSED, "The file declares that it is no feature.")
+        elif not column.numeric and marks_training_rows(column):
+            plan.give(column, Role.UNUSED, "It marks a split, and an experiment makes its own.")
         elif column.empty:
             plan.give(column, Role.UNUSED, "It is empty.")
         else:
@@ -138,7 +142,7 @@ def _id_reason(plan: Plan, column: Column) -> str:
     if counts_rows(column) or (distinct and (index or not column.numeric)):
         return "Hardly any value comes twice, so nothing can be learnt from it."
     many = _has_many_values(column)
-    surely = "id" in words(column.name)
+    surely = "id" in words(column.name) and (many or not mentions(column.name, "code"))
     # A pain_index or a product_name is a feature.
     if (surely and named_as_id(column)) or (many and only_says(column.name, "id", "person")):
         return "It is named as an id, so learning from it would leak."
@@ -146,12 +150,17 @@ def _id_reason(plan: Plan, column: Column) -> str:
 
 
 def _is_nominal(plan: Plan, column: Column) -> bool:
-    return plan.table.declared.get(column.name) == "nominal" or not column.numeric
+    is_code = "id" in words(column.name) and mentions(column.name, "code")
+    return plan.table.declared.get(column.name) == "nominal" or not column.numeric or is_code
 
 
 def _feature(plan: Plan, column: Column, rows: Mask) -> Feature:
     if not _is_nominal(plan, column):
-        return Feature(column.name, plan.table.numbers(column)[rows])
+        numbers = plan.table.numbers(column)[rows]
+        if (code := code_for_none(numbers)) is not None:
+            plan.note(f"In {quoted(column.name)}, {code:g} is read as a missing value.")
+            numbers = np.where(numbers == code, np.nan, numbers)
+        return Feature(column.name, numbers)
     codes, keys = column.keys()
     rarest_first = sorted(zip(column.text_counts.tolist(), column.coded[1], strict=True))
     spelt = {label_key(text): tidy_label(text) for _, text in rarest_first}

@@ -21,12 +21,16 @@ _HABITS = {
     # Words for a score that also stand in learners' names, as in Decision Tree.
     "score or learner": "decision logit",
     "fold": "fold folds kfold resample split cv bootstrap dobra particao קיפול",
-    "repeat": "repeat repeats repetition rep run seed iteration iter trial repeticao חזרה",
+    "repeat": """repeat repeats repetition rep run seed randomstate iteration iter trial repeticao
+        חזרה""",
     "id": """id ids idx index row rowid rowindex inst instance uid uuid key case sample patient
         subject trial file filename path image unnamed caso מזהה""",
     # Whose several rows must stay on one side of a split.
     "person": """patient subject participant person individual volunteer donor speaker student
-        customer client user animal mouse mrn ptid pid rid subj subjid usubjid paciente""",
+        customer client user animal mouse mrn ptid pid rid subj subjid usubjid patno
+        paciente account card cc""",
+    # An id of these is a code for one of a few, as admission_type_id is.
+    "code": "type kind category source status disposition",
     # One case may have a row for each.
     "part of a case": "eye ear hand foot knee limb side laterality view",
     "model": """model models classifier classifiers algorithm algorithms algo method methods learner
@@ -72,7 +76,7 @@ _HABITS = {
     "lower": """error errors err ce loss logloss brier cost rmse mse mae incorrect fpr fnr eer
         misclassification time runtime seconds erro erros custo perda שגיאה""",
     # Words that turn a metric round, as in Brier skill score, or leave its direction open.
-    "turns": "skill reduction",
+    "turns": "skill reduction saving savings saved",
     "unsettles": "rank drop gap decrease",
     # The sides of a matrix, besides the words for the truth and a prediction.
     "actual side": "disease condition target tatsachlich beobachtet reel reelle observe",
@@ -81,13 +85,13 @@ _HABITS = {
     "training": "train training treino treinamento אימון",
     "validation": "val valid validation dev validacao",
     "test": "test testing holdout teste בדיקה",
-    "fitted": "derivation development",
+    "fitted": "derivation development discovery",
     "tuning": "calibration calib tuning tune",
     "of a split": """split set subset partition cohort sample data dataset phase stage part fold
         group type role internal external usage""",
     # The names of a column that says so with yes and no.
-    "is training": "istrain istraining intrain intraining",
-    "is test": "istest intest isholdout",
+    "is training": "istrain istraining intrain intraining trainmask",
+    "is test": "istest intest isholdout isval testmask",
     "of a metric": """value result percent rate balanced macro weighted micro fit log neg statistic
         estimate cv classif""",
     "train size": "ntrain trainsize numberoftraininginstances",

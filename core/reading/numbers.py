@@ -14,6 +14,7 @@ from core.reading.texts import containing, in_batches
 from core.text import could_be_thousands, parse_number
 
 _VOTERS = 4000
+_CODES_FOR_NONE = (-99, -999, -9999)
 _OF_PLAIN_NUMBERS = str.maketrans("", "", "0123456789+-eE%|")
 _FRACTION = re.compile(r"[*\s]*[-+−]?\d*(?:[.,]\d{3})*([.,])\d+(?![\d.,])")
 
@@ -37,6 +38,13 @@ def unsure_marks(cells: Collection[str]) -> list[str]:
     """The cells of a column whose mark may set off thousands."""
     either = among_hundreds(cells)
     return [cell for cell in cells if (either or "," in cell) and could_be_thousands(cell)]
+
+
+def code_for_none(numbers: Floats) -> float | None:
+    """-999 or its like, where no other number is negative."""
+    lowest = float(np.fmin.reduce(numbers, initial=0))
+    is_code = lowest in _CODES_FOR_NONE and not ((numbers > lowest) & (numbers < 0)).any()
+    return lowest if is_code else None
 
 
 def numbers_in(texts: Sequence[str], decimal: str) -> Floats:

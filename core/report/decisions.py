@@ -25,6 +25,8 @@ def write_decisions(project: Project, stream: IO[bytes], progress: Progress = no
     if predictions is None or not models:
         raise InputError("There are no rows to decide on: that takes a model's predictions.")
     columns = [*_names_of_rows(project, models[0]), *_fold_columns(predictions.folds)]
+    if predictions.cases is not None and predictions.rows_per_test > 1:
+        columns.append(("person", numbers(predictions.cases + 1)))
     columns.append(("actual", labels(predictions.truth, predictions.classes)))
     stems = [_stem(one.name) for one in models]
     for one, stem in zip(models, stems, strict=True):
@@ -69,7 +71,8 @@ def _fold_columns(folds: Folds | None) -> list[Column]:
 def _stem(name: str) -> str:
     """A model named "svm_score" decides under "svm predicted", which is not taken for a score."""
     parts = re.split(r"([\s_.]+)", name)
-    return "".join(part for part in parts if part.casefold() not in HABITS["score"]).strip(" _.")
+    of_scores = HABITS["score"] - HABITS["score or learner"]
+    return "".join(part for part in parts if part.casefold() not in of_scores).strip(" _.")
 
 
 def _model_columns(one: Assessment, name: str) -> list[Column]:

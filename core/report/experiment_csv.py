@@ -24,6 +24,8 @@ def write_predictions(
     """One line for each model and test row. `id` counts the data set's rows from 1."""
     labels = np.array([inert(label) for label in predictions.classes], dtype=object)
     shared = {"id": experiment.rows + 1, **_split_columns(experiment, predictions)}
+    if predictions.cases is not None and predictions.rows_per_test > 1:
+        shared["person"] = predictions.cases + 1
     scored = sorted(label for label in predictions.models[0].scores if label is not None)
     headers = ["model", *shared, "truth", "predicted"]
     # The byte-order mark tells a spreadsheet that the labels are UTF-8.

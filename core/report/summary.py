@@ -181,6 +181,11 @@ def _doubts(subject: Subject, one: Contender) -> list[str]:
             f"Precision and cost assume that {percent(prevalence)} of cases are "
             f"{quoted(one.positive_label, 30)}. In the data {counted_share} are."
         )
+    answer, least = cost_ranking.cheapest_constant(one.tally)
+    if one.tally.has_costs and least < (one.tally["cost"].number or 0):
+        doubts.append(
+            f"Always answering {quoted(answer, 30)} would cost less than {one.name} does."
+        )
     if unmet := [other.name for other in subject.candidates.peers if other.unmet]:
         doubts.append(f"The rule is not met by {listed(unmet)}.")
     if subject.lead:

@@ -134,7 +134,7 @@ def test_no_model_wins_from_unlike_starting_thresholds():
     found = lead(Field(project))
     assert (found.ranking[0], found.proven) == ("points", False)
     assert found.interval[0] > 0
-    assert "unlike starting thresholds" in found.sentence and "Least cost" in found.sentence
+    assert "start from like thresholds" in found.sentence and "Least cost" in found.sentence
     fair = lead(Field(replace(project, rule=parse_rule("cost"))))
     assert (fair.ranking[0], fair.proven, fair.advice) == ("timid", True, "")
 
@@ -148,7 +148,7 @@ def _typed(costs, **counts):
     ("prevalence", "ending"),
     [
         (None, 'It costs 340, against 920 for always answering "1".'),
-        (0.01, 'It costs 175.7, against 200 for always answering "0".'),
+        (0.01, 'At a prevalence of 1% it costs 175.7, against 200 for always answering "0".'),
     ],
 )
 def test_with_costs_the_baseline_is_the_cheapest_single_answer(prevalence, ending):
@@ -160,3 +160,10 @@ def test_with_costs_the_baseline_is_the_cheapest_single_answer(prevalence, endin
 def test_the_break_even_allows_for_a_gain():
     field = Field(_typed([[-50, 20], [5, 0]], a=[[40, 10], [100, 850]], b=[[25, 25], [20, 930]]))
     assert "(FN − TP)/(FP − TN), now 14:" in sentences.reigns_sentence(field)
+
+
+def test_a_threshold_set_by_hand_ranks_no_model_that_misses_the_rule():
+    truth, outputs = _models(300, a=1.5, b=1.2)
+    project = project_of(truth, outputs | {"eager": np.ones(300, int)}, "fpr<=0.1")
+    field = Field(replace(project, thresholds={"a": 0.99}, costs=miss_costs(50)))
+    assert [one.name for one, _ in field.ranking] == ["b", "a"]

@@ -280,3 +280,21 @@ def test_a_model_that_misses_the_rule_is_not_called_better(folds):
     assert "eager is left out: it does not meet the rule." in found.notes
     with pytest.raises(InputError, match="eager does not meet the rule"):
         verdict_of(replace(project, hidden=frozenset("b")))
+
+
+def test_all_the_rows_of_a_case_count_and_copies_prove_no_more():
+    patients, copies = np.arange(240).repeat(4), {n: own.repeat(4) for n, own in OUTPUTS.items()}
+    once = verdict_of(project_of(TRUTH, OUTPUTS)).pairs[0]
+    copied = verdict_of(project_of(TRUTH.repeat(4), copies, cases=patients))
+    assert (copied.deciding, copied.blocks) == (Test.BOOTSTRAP, 240)
+    error = copied.pairs[0].figures(Test.BOOTSTRAP)["standard_error"]
+    assert error == approx(once.figures(Test.DELONG)["standard_error"], rel=0.1)
+    copies["a"][::4] = 0.5
+    found = verdict_of(project_of(TRUTH.repeat(4), copies, cases=patients))
+    assert found.means == approx([metrics.roc_auc_score(TRUTH.repeat(4), copies[n]) for n in "ab"])
+
+
+def test_folds_that_hold_whole_patients_are_one_k_fold_run():
+    project = project_of(TRUTH, OUTPUTS, folds=folds_of(CODES), cases=np.arange(240) // 4)
+    found = verdict_of(project)
+    assert (found.design, found.test_over_train) == (Design.FOLDS, approx(1 / 9))

@@ -13,11 +13,12 @@ from core.analysis.experiment import Effect, findings_of
 from core.analysis.verdicts import verdict_of
 from core.charts.experiment import experiment_charts
 from core.comparison import settings
-from core.data import Design
+from core.data import DataSet, Design, Feature
 from core.edits.data import renamed
 from core.edits.point import with_threshold
 from core.errors import Cancelled, InputError
 from core.experiment import checks, fold, learners
+from core.experiment.runner import run_experiment
 from core.experiment.setup import Learner, Remedy, Setup, Validation
 from core.experiment.splits import make_splits
 from core.experiment.workers import time_left
@@ -246,3 +247,12 @@ def test_leave_one_out_only_suggests_that_a_remedy_helps():
     assert (change.effect, change.suggestive) == (Effect.UNCLEAR, True)
     assert change.p < 0.01
     assert any("can only suggest" in line for line in experiment_words.details(findings))
+
+
+def test_a_patients_rows_are_one_case_in_intervals():
+    patients = np.arange(240) // 4
+    truth = (patients % 3 == 0).astype(np.int16)
+    measure = Feature("x", truth + np.random.default_rng(0).normal(size=240))
+    dataset = DataSet(("well", "ill"), truth, (measure,), "class", (Feature("id", patients + 0.0),))
+    _, predictions = run_experiment(dataset, Setup(), 1 - np.eye(2), 1)
+    assert (predictions.rows / predictions.rows_per_case, predictions.folds_per_case) == (60, 10)

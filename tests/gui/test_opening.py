@@ -3,6 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
+from core.edits.results import with_block_renamed, with_model_renamed, with_results
 from core.reading import importer
 from tests.gui.driver import by_name, shown, titles
 from tests.gui.samples import RARE_TUMOURS, TUMOURS, TWENTY_SCORES, scores_csv
@@ -254,3 +255,29 @@ def test_a_prevalence_turns_round_with_the_positive_class(app):
     positive = app.window.header.positive
     app.choose(positive, positive.itemText(1 - positive.currentIndex()))
     assert app.tab.point.prevalence.text() == "98%"
+
+
+def test_a_renamed_model_follows_its_column_in_the_file(app):
+    app.open(TABLE)
+    renamed = with_model_renamed(app.project.results, 0, "Proposed")
+    renamed = with_block_renamed(renamed, 0, "Iris")
+    app.window.desk.document.edit("Rename", lambda project: with_results(project, renamed))
+    app.write(TABLE.replace("0.9", "0.95"))
+    app.keys("F5")
+    results = app.project.results
+    assert (results.models[0], results.blocks[0], results.values[0, 0]) == (
+        "Proposed",
+        "Iris",
+        0.95,
+    )
+    assert results.values.shape == (3, 3)
+
+
+def test_an_edit_gives_way_in_plain_sight_where_the_file_changes_that_cell(app):
+    app.open(TABLE)
+    _edit_a_cell(app)
+    assert "edited since it was read" in app.go("Data").notes.toPlainText()
+    app.write(TABLE.replace("0.6", "0.61"))
+    app.keys("F5")
+    assert app.project.results.values[1, 0] == 0.61
+    assert "a acc on wine" in app.window.desk.opener.notice.text()

@@ -122,3 +122,16 @@ def test_money_is_a_number_and_unknown_is_a_gap():
     assert found["amount"] == amounts.tolist()
     assert found["age"] == [None if row == 3 else age for row, age in enumerate(AGE.tolist())]
     assert '"Unknown" is read as a missing value' in reading.notes[0]
+
+
+def test_codes_are_features_and_a_split_is_not():
+    found = cells(
+        data_set(
+            admission_type_id=ROW % 4,
+            split=np.where(ROW % 3, "train", "test"),
+            chol=np.where(ROW == 1, -999, BMI),
+            label=named(TRUTH, "bad", "good"),
+        ).dataset
+    )
+    assert list(found) == ["admission_type_id", "chol"]
+    assert (found["admission_type_id"][:2], found["chol"][:2]) == (["0", "1"], [BMI[0], None])

@@ -69,3 +69,20 @@ def test_group_chooses_one_data_set_of_predictions_and_is_never_ignored(tmp_path
     assert foldwise_json("evaluate", sets)["rows"] == len(ROW)
     assert 'no group "D"' in foldwise("evaluate", sets, "--group", "D").errors
     assert "no groups of rows" in foldwise("evaluate", plain, "--group", "B").errors
+
+
+def test_a_split_in_the_file_of_true_classes_counts_too():
+    truth = {"id": ROW + 7, "label": TRUTH, "split": np.where(ROW < 100, "train", "test")}
+    reading = settled(truth, {"id": ROW[::-1] + 7, "score": GOOD[::-1]})
+    assert np.array_equal(score_of(reading, 0, "1"), GOOD[:99:-1])
+
+
+def test_training_results_are_left_out_of_a_table():
+    lines = [
+        f"{model},{fold},{part},{0.99 if part == 'train' else value + fold / 100}"
+        for model, value in (("tree", 0.7), ("lr", 0.8))
+        for fold in range(5)
+        for part in ("train", "test")
+    ]
+    results = settled("\n".join(["model,fold,split,accuracy", *lines])).results
+    assert results.values.mean(axis=0) == pytest.approx([0.72, 0.82])

@@ -230,3 +230,30 @@ def test_a_code_for_no_score_asks_on_any_scale():
 def test_the_margins_of_an_svm_are_a_model_beside_probabilities():
     reading = settled({"y_true": TRUTH, "rf_prob": GOOD, "LinearSVC": WEAK * 8 - 4})
     assert len(reading.predictions.models) == 2
+
+
+def test_pandas_own_header_names_no_class():
+    reading = settled({"y_true": TRUTH, "0": GOOD})
+    assert (reading.positive, score_of(reading, 0, "1").tolist()) == ("1", GOOD.tolist())
+
+
+def test_ids_under_two_names_pair_by_their_values():
+    truth = {"NHS": ROW * 3 + 1000, "outcome": TRUTH}
+    reading = settled(truth, {"PatientID": truth["NHS"][::-1], "risk score": GOOD[::-1]})
+    assert (truth_of(reading) == TRUTH[::-1].astype(str)).all()
+
+
+def test_a_shuffled_index_beside_a_fresh_one_asks():
+    reading = read({"": ROW * 37 % 200, "target": TRUTH}, {"": ROW, "score": GOOD})
+    assert "Do rows pair by it?" in reading.question.text
+
+
+def test_a_random_state_is_a_repeat():
+    rows = {"random_state": ROW // 100, "fold": ROW % 5, "y_true": TRUTH, "score": GOOD}
+    assert settled(rows).predictions.folds.repeat_count == 2
+
+
+def test_a_patient_with_several_images_is_one_case_unless_their_classes_differ():
+    ids = {"image_id": ROW + 500, "patient_id": ROW // 4 + 100, "y_score": GOOD}
+    assert settled({**ids, "y_true": TRUTH[ROW // 4]}).predictions.rows_per_case == 4
+    assert settled({**ids, "y_true": TRUTH}).predictions.rows_per_case == 1

@@ -193,4 +193,5 @@ def test_many_classes_and_repeated_folds_read_back(tmp_path):
     assert _read_back(many, tmp_path, positive="dog").model_names == ["knn", "forest"]
     experiment = samples.experimented()
     again = _read_back(replace(experiment, focus=None), tmp_path, positive="sick")
-    assert again.predictions.rows_per_case == experiment.predictions.rows_per_case == 2
+    assert again.predictions.rows_per_case == experiment.predictions.rows_per_case == 4
+    assert again.predictions.folds_per_case == experiment.predictions.folds_per_case == 2

@@ -6,6 +6,7 @@ from itertools import product
 from tests.simulations import intervals, thresholds, verdicts
 from tests.simulations.rates import rates
 
+_RULES = ["fpr<=0.01", "fpr<=0.1", "tpr>=0.9", "f1"]
 _SIZES = [(300, 300), (200, 800)]
 # Each part's trial, how often it is run, and the arguments that it is run with.
 PARTS = {
@@ -14,6 +15,7 @@ PARTS = {
     "point": (intervals.point, 1000, _SIZES),
     "leads": (intervals.leads, 500, _SIZES),
     "cases": (verdicts.cases, 500, [(25,), (250,)]),
+    "rules": (verdicts.chosen_thresholds, 200, list(product(_RULES, [0, 10]))),
     "classes": (verdicts.many_classes, 500, [(2,), (5,), (20,)]),
     "splits": (verdicts.splits, 1000, list(product(verdicts.SCHEMES, verdicts.LEARNERS))),
     "power": (verdicts.splits, 500, list(product(verdicts.SCHEMES, verdicts.LEARNERS, [0.9]))),

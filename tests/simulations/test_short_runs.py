@@ -26,6 +26,13 @@ def test_equal_models_are_seldom_called_different_on_cases():
     assert max(rates(verdicts.cases, 40, 40).values()) <= 0.05 + slack(0.05, 40)
 
 
+@pytest.mark.parametrize("folds", [0, 10])
+def test_the_luck_of_a_rules_thresholds_proves_no_lead_and_hides_no_real_one(folds):
+    found = rates(verdicts.chosen_thresholds, 20, "fpr<=0.01", folds)
+    assert max(found.values()) <= 0.05 + slack(0.05, 20)
+    assert rates(verdicts.chosen_thresholds, 4, "fpr<=0.1", folds, 2.3)["recall"] == 1
+
+
 @pytest.mark.parametrize("models", [2, 5])
 def test_equal_models_are_seldom_called_different_across_data_sets(models):
     assert max(rates(verdicts.datasets, 400, 15, models).values()) <= 0.05 + slack(0.05, 400)

@@ -47,6 +47,17 @@ def cases(random, rows_a_class):
     }
 
 
+def chosen_thresholds(random, rule, folds, second_separation=1.5):
+    """300 positives and 900 negatives. The models have one true curve, unless told otherwise."""
+    truth = np.repeat([0, 1], [900, 300])
+    shared = random.normal(size=len(truth))
+    separations = {"a": 1.5, "b": second_separation}
+    outputs = {name: probabilities(random, truth, d, shared) for name, d in separations.items()}
+    project = project_of(truth, outputs, rule, folds_of(np.arange(1200) % folds) if folds else None)
+    keys = ("recall", "fpr", "accuracy", "f1")
+    return {key: _finds_a_difference(project, metric=key) for key in keys}
+
+
 def many_classes(random, rows_a_class):
     truth = np.repeat(np.arange(20), rows_a_class)
     project = project_of(truth, {name: class_probabilities(random, truth, 2) for name in "ab"})

@@ -6,10 +6,13 @@ from core.reading.table import Column
 
 TRAINING, VALIDATION, TEST = "training", "validation", "test"
 _MOST_SETS = 8
+_SHORT = {"tr": TRAINING, "te": TEST}
 
 
 def _part(text: str) -> str:
     """What a value such as "Training set" or "2_Testing" marks; "" for any other."""
+    if text in _SHORT:
+        return _SHORT[text]
     rest = without(text, TRAINING, VALIDATION, TEST, "fitted", "tuning", "of a split")
     if not all(word.isdigit() for word in rest):
         return ""

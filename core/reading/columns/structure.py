@@ -79,6 +79,11 @@ def named_as_id(column: Column) -> bool:
     return only_says(column.name, "id") or ending in (("id",), ("index",), ("idx",), ("name",))
 
 
+def names_a_person(column: Column) -> bool:
+    named = mentions(column.name, "person") and only_says(column.name, "person", "id")
+    return named and not column.fractional and len(column.labels) not in (1, 2)
+
+
 def _find_id(plan: Plan) -> None:
     def unnamed_index(column: Column) -> bool:
         first = column is plan.table.columns[0] and not column.named

@@ -7,16 +7,16 @@ import numpy as np
 from core.data import Floats, Integers, Mask, Model, Predictions
 from core.reading.choices import Plan, Question, Reading, Role
 from core.reading.columns.class_columns import sampled_keys
-from core.reading.columns.structure import same_irregular_run
+from core.reading.columns.structure import names_a_person, same_irregular_run
 from core.reading.columns.truth import CONVINCING_ROWS, high_side, named_as_class, shares_labels
 from core.reading.habits import mentions
+from core.reading.numbers import code_for_none
 from core.reading.predictions.outputs import Output
 from core.reading.table import REPEATED_HEADER, SAMPLE_ROWS, Column
 from core.text import exact, listed, quoted
 
 # So many times more scores just under 1 than just outside 0 to 1 show that they are probabilities.
 _CLIFF = 12
-_CODES_FOR_NONE = (-99, -999, -9999)
 
 
 def _could_be_a_model(column: Column, truth: Column) -> bool:
@@ -31,7 +31,8 @@ def _could_be_a_model(column: Column, truth: Column) -> bool:
 
 def tell_of_possible_models(plan: Plan, truth: Column) -> None:
     """A column that is taken for a feature by its name alone is not dropped in silence."""
-    found = [c for c in plan.free if not c.empty and _could_be_a_model(c, truth)]
+    found = [c for c in plan.free if not (c.empty or names_a_person(c))]
+    found = [column for column in found if _could_be_a_model(column, truth)]
     # Only the first few are named.
     found.sort(key=lambda c: (not mentions(c.name, "score", "learner"), not c.in_unit_range))
     if names := listed((quoted(column.name) for column in found), 8):
@@ -91,11 +92,11 @@ def ask_about_scale(plan: Plan, column: Column, scores: Floats) -> None:
     lowest, highest = column.extent
     if (lowest > -1 and highest < 2) or plan.is_chosen(column):
         return
-    if lowest in _CODES_FOR_NONE and not ((scores > lowest) & (scores < 0)).any():
-        line = plan.table.lines[int((column.numbers == lowest).argmax())]
+    if (code := code_for_none(scores)) is not None:
+        line = plan.table.lines[int((column.numbers == code).argmax())]
         plan.ask(
             f"{quoted(column.name)} is otherwise never negative, but line {line} has "
-            f"{exact(lowest)}. Is that a score? If it stands for none, empty those cells.",
+            f"{exact(code)}. Is that a score? If it stands for none, empty those cells.",
             "--score COL if it is",
         )
         return

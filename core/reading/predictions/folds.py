@@ -15,7 +15,7 @@ from core.reading.columns.pairing import (
     ranked,
     shared_codes,
 )
-from core.reading.columns.structure import is_repeat
+from core.reading.columns.structure import is_repeat, names_a_person
 from core.reading.habits import only_says
 from core.reading.table import Column
 from core.text import counted, quoted
@@ -50,7 +50,7 @@ def read_folds(
     levels = [level for level in levels if len(level[2]) > 1]
     if not levels:
         folds = ids and _folds_from_restarts(plan, ids)
-        return (folds, None) if folds else (None, _cases(plan, ids, truth, None))
+        return (folds, None) if folds else (None, _cases(plan, rows, ids, truth, None))
 
     outer, outer_codes, outer_names = levels[0]
     codes = outer_codes
@@ -71,7 +71,7 @@ def read_folds(
     )
     if ids and not only_repeats and _numbers_rows_within(ids, folds):
         ids = None
-    return folds, _cases(plan, ids, truth, folds, outer_codes if has_datasets else None)
+    return folds, _cases(plan, rows, ids, truth, folds, outer_codes if has_datasets else None)
 
 
 def _test_over_train(plan: Plan, rows: Integers | slice, codes: Integers) -> float | None:
@@ -127,18 +127,39 @@ def _differ_within(groups: Integers, values: Integers) -> bool:
     return bool((value_of[groups] != values).any())
 
 
+def _numbered(ids: Column, dataset: Integers | None) -> Integers:
+    codes = shared_codes([ids])[0]
+    codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
+    return in_order_of_coming(codes if dataset is None else combined([codes, dataset]))
+
+
+def _people(
+    plan: Plan, rows: Integers | slice, truth: Integers, dataset: Integers | None
+) -> Column | None:
+    """A patient_id beside an image_id: each person is one case, if their rows share a class."""
+    for column in plan.having(Role.UNUSED):
+        if names_a_person(column) and not plan.is_chosen(column):
+            people = column.take(rows)
+            cases = _numbered(people, dataset)
+            # Where the classes are people themselves, a person is no case.
+            many = int(truth.max()) * 2 < int(cases.max()) < len(cases) - 1
+            if many and not _differ_within(cases, truth):
+                return people
+    return None
+
+
 def _cases(
     plan: Plan,
+    rows: Integers | slice,
     ids: Column | None,
     truth: Integers,
     folds: Folds | None,
     dataset: Integers | None = None,
 ) -> Integers | None:
+    ids = _people(plan, rows, truth, dataset) or ids
     if ids is None or ids.all_different:
         return None
-    codes = shared_codes([ids])[0]
-    codes = np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
-    cases = in_order_of_coming(codes if dataset is None else combined([codes, dataset]))
+    cases = _numbered(ids, dataset)
     count = int(cases.max()) + 1
     if count == len(cases):
         return None

@@ -32,14 +32,17 @@ def add_truth(reading: Reading, plan: Plan, truth_plan: Plan) -> None:
     table = plan.table.without(np.flatnonzero(rows < 0), f"that {truth_table.name} lacks")
     names = {column.name for column in table.columns}
     brought = truth_plan.having(Role.TRUTH)
-    brought += [column for column in truth_plan.having(Role.FOLD) if column.name not in names]
-    truth, *folds = (column.take(rows[rows >= 0]) for column in brought)
+    structure = truth_plan.having(Role.FOLD, Role.SPLIT)
+    structure += filter(truth_plan.is_chosen, truth_plan.having(Role.DATASET))
+    brought += [column for column in structure if column.name not in names]
+    truth, *others = (column.take(rows[rows >= 0]) for column in brought)
     if truth.name in names:
         truth = replace(truth, name=unused_name(f"{truth.name} ({truth_table.stem})", names))
-    columns = (*table.columns, truth, *folds)
+    columns = (*table.columns, truth, *others)
     plan.table = replace(table, columns=columns, declared={truth.name: "joined"})
     plan.uses = {name: use for name, use in plan.uses.items() if use.role is not Role.TRUTH}
-    plan.give(truth, Role.TRUTH, f"It comes from {truth_table.name}.")
+    for column, original in zip((truth, *others), brought, strict=True):
+        plan.give(column, truth_plan.use(original).role, f"It comes from {truth_table.name}.")
 
 
 def shared_id(table: Table, other: Table) -> Column | None:
@@ -61,7 +64,27 @@ def _ids(plan: Plan, truth_plan: Plan) -> tuple[Column, Column] | None:
         for owner, column in ((plan, same), (truth_plan, theirs)):
             owner.uses.setdefault(column.name, Use(Role.ID, "Both files have it."))
         return same, theirs
+    if own and own.named and not theirs and (theirs := _with_same_values(own, truth_plan)):
+        truth_plan.give(theirs, Role.ID, f"It has the values of {quoted(own.name)}.")
     return (own, theirs) if own and theirs else None
+
+
+def _with_same_values(ids: Column, truth_plan: Plan) -> Column | None:
+    for column in truth_plan.free:
+        if not column.fractional and column.all_different:
+            own, theirs = shared_codes([ids, column])
+            if np.isin(own, theirs, kind="table").mean() > 0.5:
+                return column
+    return None
+
+
+def _ask_about_index(plan: Plan, ids: tuple[Column, Column]) -> None:
+    """A shuffled index beside a fresh one: the rows may well be in step as they stand."""
+    if not any(column.named for column in ids) and not plan.is_chosen(ids[0]):
+        plan.ask(
+            "Both files have an index with no name, in different orders. Do rows pair by it?",
+            f"--id {ids[0].name} if so, or --ignore {ids[0].name} to pair them row by row",
+        )
 
 
 def _truth_rows(reading: Reading, plan: Plan, truth_plan: Plan) -> Integers:
@@ -82,6 +105,8 @@ def _truth_rows(reading: Reading, plan: Plan, truth_plan: Plan) -> Integers:
             if (rows < 0).all():
                 problem = f"None of its ids is in {quoted(ids[1].name)} of {truth_table.name}."
                 raise plan.error(problem, "--id COL", ids[0].name)
+            if only_an_index and table.rows == truth_table.rows and (np.diff(rows) != 1).any():
+                _ask_about_index(plan, ids)
             return rows
     if table.rows != truth_table.rows:
         sizes = f"It has {table.rows:,} rows and {truth_table.name} has {truth_table.rows:,}"

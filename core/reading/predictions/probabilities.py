@@ -29,6 +29,10 @@ def find_class_columns(plan: Plan, truth: Column) -> list[Output]:
     outputs = []
     for group in named_groups(_possible_scores(plan), truth.labels.keys()):
         columns = list(group.columns.values())
+        if [column.name for column in columns] == ["0"]:
+            plan.note('The lone header "0" is taken for pandas\' own, and not for the class 0.')
+            plan.suggest_scores(columns, "It is the only column of numbers under such a name.")
+            continue
         named = mentions(group.stem, "score", "predicted") or group.stem.endswith("(")
         # Otherwise they are a feature, coded one-hot.
         if named or any(column.fractional for column in columns):

@@ -20,7 +20,7 @@ from core.reading.habits import (
     only_says,
     words,
 )
-from core.reading.results.rows import fill_down, leave_out_summaries
+from core.reading.results.rows import fill_down, leave_out_summaries, leave_out_training
 from core.reading.table import Column
 from core.text import listed, quoted
 
@@ -49,6 +49,7 @@ def model_and_metric(name: str) -> tuple[str, str]:
 
 def plan_results(plan: Plan, choices: Choices, transposed: bool | None) -> None:
     _drop_second_table(plan)
+    leave_out_training(plan)
     _find_named_keys(plan)
     by_fold = _columns_of_folds(plan)
     if not plan.having(Role.FOLD, Role.DATASET) and not by_fold:

@@ -6,10 +6,25 @@ import numpy as np
 
 from core.data import Floats
 from core.reading.choices import Plan, Role
+from core.reading.columns.splits import TEST, TRAINING, VALIDATION, marks_training_rows, split_parts
 from core.reading.habits import is_summary
 
 _KEYS = (Role.FOLD, Role.DATASET, Role.MODEL, Role.GROUP)
 _FOOTER_ROWS = 5
+
+
+def leave_out_training(plan: Plan) -> None:
+    """Of results for training and for test rows, only the latter say how good a model is."""
+    split = next((c for c in plan.free if not c.numeric and marks_training_rows(c)), None)
+    if split is None or split.all_different:
+        return
+    parts = split_parts(split)
+    unwanted = (TRAINING, VALIDATION) if TEST in parts.values() else (TRAINING,)
+    codes, keys = split.keys()
+    rows = np.isin(codes, [code for code, key in enumerate(keys) if parts[key] in unwanted])
+    if not rows.all():
+        plan.give(split, Role.GROUP, "It says which rows a result is for.")
+        plan.table = plan.table.without(np.flatnonzero(rows), "of training or tuning results")
 
 
 def leave_out_summaries(plan: Plan) -> None:

@@ -74,13 +74,18 @@ def corrected_t_working(pair: Pair) -> Working:
     working = _t_test(pair, Test.CORRECTED_T, meaning, plain)
     if pair.p_cautious is None:
         return working
-    adjusted = "adjusted " if len(pair.verdict.pairs) > 1 else ""
-    caution = (
-        "With test parts this small, a lead is proven only if the test also rejects with √(r / 2) "
-        f"= {term(pair.verdict.cautious_overlap)} in place of r, which allows for unstable "
-        f"learners. That gives {adjusted}{p_equals(pair.p_cautious)}."
-    )
-    return replace(working, conclusion=caution)
+    verdict, cautions = pair.verdict, []
+    if verdict.cautious_overlap is not None:
+        cautions.append(
+            "With test parts this small, a lead is proven only if the test also rejects with "
+            f"√(r / 2) = {term(verdict.cautious_overlap)} in place of r, which allows for "
+            "unstable learners."
+        )
+    if verdict.chosen_thresholds:
+        cautions.append("A bootstrap that chooses the thresholds again has to reject too.")
+    adjusted = "adjusted " if len(verdict.pairs) > 1 else ""
+    cautions.append(f"That gives {adjusted}{p_equals(pair.p_cautious)}.")
+    return replace(working, conclusion=" ".join(cautions))
 
 
 def paired_t_working(pair: Pair) -> Working:
@@ -126,6 +131,8 @@ def delong_working(pair: Pair) -> Working:
 def bootstrap_working(pair: Pair) -> Working:
     test = Test.BOOTSTRAP
     formula = f"the standard deviation of the difference over {RESAMPLES:,} resamples"
+    if pair.verdict.chosen_thresholds:
+        formula += ", with the thresholds fixed or chosen again in each, whichever gives more"
     if pair.verdict.leave_one_out:
         formula += f", times {term(pair.verdict.widening)} for the overlap of the training sets"
     remark = "each draws one case fewer than a class has, with replacement, for both models alike"
