@@ -143,6 +143,8 @@ class Tab(QWidget, Generic[T]):
         part: QRect | None = None,
     ) -> bool:
         """Makes an edit; or shows beside `cause` (or this `part` of it) why it cannot be made."""
+        if self._has_lost_its_data(cause):
+            return True
         try:
             self.desk.document.edit(label, change, gesture)
         except InputError as error:
@@ -150,6 +152,13 @@ class Tab(QWidget, Generic[T]):
             return False
         self.problem.dismiss()
         return True
+
+    def _has_lost_its_data(self, control: QWidget) -> bool:
+        """What is half typed is entered as its control is hidden, though it was for other data."""
+        if self.empty.isAncestorOf(control):
+            return not control.isVisibleTo(self.empty)
+        stale = self._shown is None or not _same_data(self._shown, self.project)
+        return not self.has_content(self.project) or (stale and self.body.isAncestorOf(control))
 
     def on_entry(self, field: Field, label: str, change: Callable[[Project, str], Project]) -> None:
         field.entered.connect(lambda text: self.edit(field, label, lambda own: change(own, text)))

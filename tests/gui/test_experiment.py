@@ -278,3 +278,11 @@ def test_the_empty_tab_offers_a_way_in(app):
     app.window.desk.opener.before_replacing = lambda go_on: go_on()
     app.press("Open an example")
     assert app.tab.answer.text().startswith("397 rows")
+
+
+def test_a_half_typed_cost_is_dropped_when_its_data_set_goes(app, tab):
+    app.click(tab.setup.ratio)
+    app.type("7")
+    app.window.desk.document.undo()
+    app.wait()
+    assert app.project.dataset is None and not app.project.costs.labels

@@ -249,3 +249,14 @@ def test_a_matrix_made_with_a_shortcut_is_the_selected_one_side_by_side(app):
     app.go("Matrix")
     app.keys("Ctrl+M")
     assert app.tab.table.selected()[0] == range(3, 4)
+
+
+def test_a_half_typed_count_is_dropped_when_its_data_goes(app):
+    app.drop(WINES)
+    app.click_cell(app.go("Matrix").confusion.grid, 0, 0)
+    app.type("12")
+    app.window.desk.document.undo()
+    app.wait()
+    assert not app.project.names
+    app.keys("Ctrl+Y")
+    assert not app.project.matrices and app.project.model_names
