@@ -83,9 +83,7 @@ def _find_unnamed_group(plan: Plan, truth: Column) -> None:
         and _gives_the_class_away(column, truth)
     ]
     if possible:
-        reason = (
-            "Rows with one value have one class, as an id's do, so learning from it would leak."
-        )
+        reason = "Rows with one value share a class, as an id's do, so learning from it would leak."
         plan.give(max(possible, key=lambda column: column.variety), Role.ID, reason)
 
 
@@ -124,14 +122,21 @@ def _gives_the_class_away(column: Column, truth: Column) -> bool:
     values, classes = column.values[:SAMPLE_ROWS], truth.values[:SAMPLE_ROWS]
     order = np.argsort(values, kind="stable")
     again, same_class = (own[1:] == own[:-1] for own in (values[order], classes[order]))
+    together = (values[1:] == values[:-1]).sum() == again.sum()
     if not same_class[again].all():
-        return False
+        return bool(together and _changes_mostly_between(~same_class, again))
     _, of_row, sizes = np.unique(classes, return_inverse=True, return_counts=True)
     log_chance = np.log(sizes[of_row][order][1:][again] / len(classes)).sum()
     # A measure that settles the class does so over ranges, and its rows are not side by side.
-    together = (values[1:] == values[:-1]).sum() == again.sum()
     scattered = (~same_class).sum() > 3 * len(sizes)
     return bool(log_chance < _BEYOND_CHANCE and (together or scattered))
+
+
+def _changes_mostly_between(changes: Mask, within: Mask) -> bool:
+    """Along a sorted measure, the class changes as often within one value as between two."""
+    inside, between = changes[within].mean(), changes[~within].mean()
+    error = np.sqrt(changes.var() * (1 / within.sum() + 1 / (~within).sum()))
+    return bool(inside < between / 2 and between - inside > 4 * error)
 
 
 def _id_reason(plan: Plan, column: Column) -> str:

@@ -91,7 +91,7 @@ _HABITS = {
         group type role internal external usage""",
     # The names of a column that says so with yes and no.
     "is training": "istrain istraining intrain intraining trainmask",
-    "is test": "istest intest isholdout isval testmask",
+    "is test": "istest intest isholdout isval isvalid testmask",
     "of a metric": """value result percent rate balanced macro weighted micro fit log neg statistic
         estimate cv classif""",
     "train size": "ntrain trainsize numberoftraininginstances",

@@ -135,3 +135,17 @@ def test_codes_are_features_and_a_split_is_not():
     )
     assert list(found) == ["admission_type_id", "chol"]
     assert (found["admission_type_id"][:2], found["chol"][:2]) == (["0", "1"], [BMI[0], None])
+
+
+def test_an_unnamed_group_whose_class_varies_a_little_is_kept_together():
+    mostly = np.where(ROW % 40 == 1, TRUTH[:50].repeat(4) ^ 1, TRUTH[:50].repeat(4))
+    dataset = data_set(kennel=PERSON, bmi=BMI, label=mostly).dataset
+    assert [own.name for own in dataset.ids] == ["kennel"]
+
+
+@pytest.mark.parametrize("noise", [2, 10, 40])
+def test_a_measure_that_the_rows_are_sorted_by_stays_a_feature(noise):
+    for seed in range(10):
+        ages = np.sort(AGE)
+        old = ages + np.random.default_rng(seed).normal(0, noise, len(ages)) > 50
+        assert not data_set(age=ages, bmi=BMI, label=old.astype(int)).dataset.ids

@@ -23,6 +23,8 @@ def marked(name, *values):
         ("split", "train", "OOT"),
         ("anything", "TRAIN", "holdout"),
         ("train", "1", "0"),
+        ("is_valid", "False", "True"),
+        ("sample", "DEV", "OOT"),
     ],
     ids=" ".join,
 )

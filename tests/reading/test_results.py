@@ -53,6 +53,7 @@ ACROSS_DATASETS = {
     "sizes and p-values": NAMED.assign(
         **{"No.": range(1, 11), "#Features": 17, "Classes": [2, 3] * 5, "p-value": 0.03}
     ),
+    "a column of gains": NAMED.assign(Gain=VALUES[:, 2] - VALUES[:, :2].max(axis=1)),
     "a column of means": NAMED.assign(Mean=VALUES.mean(axis=1)),
     "means under another name": indexed(BY_DATASET, mean_row(BY_DATASET, "Mittelwert")),
     "means between the rows": indexed(

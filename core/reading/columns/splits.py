@@ -6,7 +6,7 @@ from core.reading.table import Column
 
 TRAINING, VALIDATION, TEST = "training", "validation", "test"
 _MOST_SETS = 8
-_SHORT = {"tr": TRAINING, "te": TEST}
+_SHORT = {"tr": TRAINING, "te": TEST, "oot": TEST}
 
 
 def _part(text: str) -> str:
@@ -30,7 +30,11 @@ def split_parts(column: Column) -> dict[str, str]:
     says_training = mentions(column.name, "is training") or words(column.name) == ("train",)
     if column.labels.keys() <= YES | NO and (says_training or mentions(column.name, "is test")):
         return {key: TRAINING if (key in YES) == says_training else TEST for key in column.labels}
-    return {key: _part(key) for key in column.labels}
+    parts = {key: _part(key) for key in column.labels}
+    if "dev" in parts and "oot" in parts and TRAINING not in parts.values():
+        # Lenders fit on a development sample, and test out of time.
+        parts["dev"] = TRAINING
+    return parts
 
 
 def marks_training_rows(column: Column) -> bool:

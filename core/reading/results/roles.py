@@ -260,7 +260,8 @@ def _set_aside_other_numbers(plan: Plan) -> None:
 
 
 def _why_no_model(column: Column, measures: list[Column]) -> str:
-    is_statistic = column.name == "p" or column.name.startswith(("±", "+/-"))
+    # In capitals, GAIN is an imputer.
+    is_statistic = column.name in ("p", "gain", "Gain") or column.name.startswith(("±", "+/-"))
     if is_statistic or (only_says(column.name, "aside") and len(measures) > 2):
         return "it is no model's result"
     if not column.named and measures[0].named:
